@@ -1,6 +1,6 @@
 """Every dc.self_label method, beside the supervised baseline and scikit-learn.
 
-    python benchmarks/self_label.py DATA [--part accuracy|scale] [--seeds N]
+    python benchmarks/self_label.py DATA [--part accuracy|speed|scale] [--seeds N]
 
 DATA holds text/*.parquet, fairness/*.parquet and weak/agnews.parquet. Scores are on the rows
 whose labels were hidden; a blank counts as wrong.
@@ -26,10 +26,15 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import r2_score
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.semi_supervised import LabelSpreading, SelfTrainingClassifier
+from stopwatch import fastest
 
 ROWS = 3000
 Sets = dict[str, tuple[np.ndarray, np.ndarray, int]]  # features, truth, labels given
 Labeler = Callable[[np.ndarray, np.ndarray], np.ndarray]
+TWINS = {
+    "self_training": SelfTrainingClassifier(LogisticRegression(C=10)),
+    "label_propagation": LabelSpreading("knn", n_neighbors=10, alpha=0.9, max_iter=100),
+}
 
 
 def ours(method: str, kind: str, x: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -45,8 +50,8 @@ def neighbors_alone(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return KNeighborsRegressor(3).fit(x[~np.isnan(y)], y[~np.isnan(y)]).predict(x)
 
 
-def adults(data: Path, target: str) -> tuple[np.ndarray, np.ndarray]:
-    frame = pd.read_parquet(data / "fairness/adult.parquet").sample(ROWS, random_state=0)
+def adults(data: Path, target: str, rows: int = ROWS) -> tuple[np.ndarray, np.ndarray]:
+    frame = pd.read_parquet(data / "fairness/adult.parquet").sample(rows, random_state=0)
     column = frame[target]
     truth = column.to_numpy(float) if column.dtype.kind in "if" else pd.factorize(column)[0]
     return as_matrix(frame.drop(columns=[target, "split"])), truth
@@ -72,24 +77,36 @@ def compare(sets: Sets, kind: str, peers: dict[str, Labeler], seeds: int) -> Non
     print_table(table)
 
 
-def accuracy(data: Path, seeds: int) -> None:
+def with_classes(data: Path) -> Sets:
     given = {"ag_news": 40, "sst2": 100, "trec": 100, "tweet_emotion": 100, "banking77": 300}
     sets = {n: (*texts(data / f"text/{n}.parquet", ROWS)[:2], given[n]) for n in given}
     sets["digits"] = (*load_digits(return_X_y=True), 50)
     sets["adult"] = (*adults(data, "income"), 100)
-    peers = {
-        "sklearn SelfTraining": partial(theirs, SelfTrainingClassifier(LogisticRegression(C=10))),
-        "sklearn LabelSpreading": partial(
-            theirs, LabelSpreading("knn", n_neighbors=10, alpha=0.9, max_iter=100)
-        ),
-    }
-    compare(sets, "class", peers, seeds)
+    return sets
+
+
+def accuracy(data: Path, seeds: int) -> None:
+    peers = {f"sklearn {type(twin).__name__}": partial(theirs, twin) for twin in TWINS.values()}
+    compare(with_classes(data), "class", peers, seeds)
     numbers = {
         "diabetes": (*load_diabetes(return_X_y=True), 50),
         "adult age": (*adults(data, "age"), 100),
         "swiss roll, synthetic": (*make_swiss_roll(ROWS, noise=0.3, random_state=0), 50),
     }
     compare(numbers, "number", {"sklearn 3 neighbors": neighbors_alone}, seeds)
+
+
+def speed(data: Path) -> None:
+    sets = with_classes(data) | {"adult, ten times": (*adults(data, "income", 10 * ROWS), 100)}
+    table = []
+    for name, (x, truth, given) in sets.items():
+        row, y = {"set": name, "rows": f"{len(x):,}"}, reveal(truth, given, 0)
+        for method, twin in TWINS.items():
+            fast, slow = fastest(ours, method, "class", x, y), fastest(theirs, twin, x, y)
+            row[method] = f"{fast:.3f} / {slow:.3f}, {slow / fast:.1f}x"
+        table.append(row | {"auto": f"{fastest(ours, 'auto', 'class', x, y, repeats=1):.2f}"})
+    print("Processor seconds, ours / its twin in scikit-learn\n")
+    print_table(table)
 
 
 def scale(data: Path) -> None:
@@ -111,12 +128,12 @@ def scale(data: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
-    parser.add_argument("--part", choices=["accuracy", "scale"], default="accuracy")
+    parser.add_argument("--part", choices=["accuracy", "speed", "scale"], default="accuracy")
     parser.add_argument("--seeds", type=int, default=3)
     args = parser.parse_args()
     warnings.simplefilter("ignore")  # scikit-learn's, about convergence
     with listening(lambda *_: None):
-        if args.part == "scale":
-            scale(args.data)
-        else:
+        if args.part == "accuracy":
             accuracy(args.data, args.seeds)
+        else:
+            {"speed": speed, "scale": scale}[args.part](args.data)

@@ -22,6 +22,14 @@ def test_fits_match_scikit_learn(rows, width):
     np.testing.assert_allclose(fit_ridge(x, y, weights).scores(x)[:, 0], expected, atol=1e-3)
 
 
+def test_a_warm_start_ends_at_the_same_fit():
+    rng = np.random.default_rng(0)
+    x, y = rng.standard_normal((300, 8), dtype=np.float32), rng.integers(3, size=300)
+    x[:, 0] += y
+    warm = fit_logistic(x, y, 4, start=fit_logistic(x[:30], y[:30], 4))
+    assert np.allclose(warm.proba(x), fit_logistic(x, y, 4).proba(x), atol=0.01)
+
+
 def test_soft_labels_are_learned_as_probabilities():
     x = np.repeat([[0], [1]], 200, axis=0).astype(np.float32)
     soft = np.repeat([[0.8, 0.2], [0.3, 0.7]], 200, axis=0)
@@ -49,6 +57,16 @@ def test_exact_search_is_exact_far_from_the_origin():
     expected = cdist(x[:50], x[50:], "sqeuclidean")
     assert found.tolist() == expected.argsort(axis=1)[:, :4].tolist()
     np.testing.assert_allclose(distances, np.sort(expected, axis=1)[:, :4], atol=1e-3)
+
+
+@pytest.mark.parametrize("points", [143, 144, 600, 1211])
+def test_sifting_by_groups_loses_no_neighbor_even_among_ties(points):
+    x = np.random.default_rng(points).integers(12, size=(points, 3)).astype(np.float32)
+    found, distances = nearest(x, x, 3)
+    truth = cdist(x, x, "sqeuclidean")
+    assert np.allclose(distances, np.sort(truth)[:, :3], atol=1e-3)
+    assert np.allclose(distances, np.take_along_axis(truth, found, axis=1), atol=1e-3)
+    assert (np.diff(np.sort(found)) > 0).all()
 
 
 def test_the_index_finds_nearly_all_neighbors():

@@ -137,11 +137,13 @@ def fit_logistic(
     *,
     c: float = 10.0,
     tolerance: float = 3e-3,
+    start: Linear | None = None,
 ) -> Linear:
     """Softmax regression on class codes, or on a row of probabilities per example.
 
     Each step is a ridge fit against a fixed bound on the curvature, with Nesterov's momentum,
-    until no score moves by `tolerance`. A class with no example is never predicted.
+    until no score moves by `tolerance`. A class with no example is never predicted. A model of
+    the same classes and like examples, as `start`, saves steps.
 
     >>> x = np.array([[0], [1], [4], [5]], dtype=np.float32)
     >>> fit_logistic(x, np.array([0, 0, 2, 2]), 3).predict(x).tolist()
@@ -153,7 +155,7 @@ def fit_logistic(
     present = targets.any(axis=0)
     targets = np.asfortranarray(targets[:, present], dtype=np.float32)
     ridge = Ridge(x, weights, penalty_for(x, c) / CURVATURE)
-    scores = ahead = np.zeros_like(targets)
+    scores = ahead = np.zeros_like(targets) if start is None else start.scores(x)[:, present]
     run = 0
     for _ in range(_MOST_STEPS):
         model = ridge.solve(ahead + (targets - softmax(ahead)) / CURVATURE)

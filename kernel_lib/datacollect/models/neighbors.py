@@ -18,6 +18,7 @@ _EXACT_UP_TO = 5000  # queries or points, whichever are fewer
 _CELL = 300
 _LARGEST_CELL = 10 * _CELL
 _PROBES = 8
+_GROUP = 12  # distances that are sifted by their least
 _WHAT = "Finding neighbors"
 
 Found = tuple[np.ndarray, np.ndarray]
@@ -84,6 +85,20 @@ def _smallest(values: np.ndarray, k: int) -> Found:
     return columns, np.take_along_axis(values, columns, axis=1)
 
 
+def _sifted(values: np.ndarray, k: int) -> Found:
+    """`_smallest`, among the `k` groups of columns with the lowest minima, which must hold them."""
+    groups, rest = divmod(values.shape[1], _GROUP)
+    if k == 1 or groups < 4 * k:
+        return _smallest(values, k)
+    least = values[:, : groups * _GROUP].reshape(len(values), _GROUP, groups).min(axis=1)
+    best = np.argpartition(least, k - 1, axis=1)[:, None, :k]
+    members = (best + groups * np.arange(_GROUP)[:, None]).reshape(len(values), -1)
+    loose = np.broadcast_to(groups * _GROUP + np.arange(rest), (len(values), rest))
+    columns = np.hstack([members, loose])
+    kept, found = _smallest(np.take_along_axis(values, columns, axis=1), k)
+    return np.take_along_axis(columns, kept, axis=1), found
+
+
 def _exact(queries: np.ndarray, points: np.ndarray, k: int, report: bool = False) -> Found:
     center = points.mean(axis=0)
     points = points - center
@@ -97,7 +112,7 @@ def _exact(queries: np.ndarray, points: np.ndarray, k: int, report: bool = False
         block = queries[rows] - center
         partial = block @ points.T
         partial += lengths
-        found[rows], best = _smallest(partial, k)
+        found[rows], best = _sifted(partial, k)
         distances[rows] = np.maximum(best + _squares(block)[:, None], 0)
     return found, distances
 

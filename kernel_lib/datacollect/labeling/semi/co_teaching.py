@@ -10,7 +10,7 @@ from datacollect.core.progress import chunks
 from datacollect.labeling.options import require_share
 from datacollect.labeling.partly_labeled import PartlyLabeled
 from datacollect.labeling.semi.guesses import POOL_SIZE
-from datacollect.models.linear import Linear
+from datacollect.models.linear import Linear, fit_logistic
 
 
 def co_teach(
@@ -38,8 +38,8 @@ def co_teach(
             _surest(m.proba(rest), quota) for m, (_, rest) in zip(models, parts, strict=True)
         ]
         models = [
-            data.fit(np.vstack([x, rest[rows]]), np.concatenate([y, guesses]))
-            for (x, rest), (rows, guesses) in zip(parts, reversed(lessons), strict=True)
+            fit_logistic(np.vstack([x, rest[rows]]), np.append(y, guesses), data.n_classes, start=m)
+            for m, (x, rest), (rows, guesses) in zip(models, parts, reversed(lessons), strict=True)
         ]
     coef = np.zeros((data.features.shape[1], data.n_classes), dtype=np.float32)
     for columns, model in zip(views, models, strict=True):

@@ -11,18 +11,20 @@ from datacollect.labeling.options import require_share
 from datacollect.labeling.partly_labeled import PartlyLabeled
 from datacollect.labeling.semi.guesses import POOL_SIZE, Guesses, predicted
 from datacollect.labeling.traits import handles
-from datacollect.models.linear import fit_logistic
+from datacollect.models.linear import Linear, fit_logistic
 
 
 class _Quick(ClassifierMixin, BaseEstimator):
-    """The quick learner, as scikit-learn expects it."""
+    """The quick learner, as scikit-learn expects it. Each round starts from the last one's fit."""
+
+    model_: Linear
 
     def __init__(self, n_classes: int) -> None:
         self.n_classes = n_classes
 
     def fit(self, x: np.ndarray, y: np.ndarray) -> Self:
         self.classes_ = np.arange(self.n_classes)
-        self.model_ = fit_logistic(x, y, self.n_classes)
+        self.model_ = fit_logistic(x, y, self.n_classes, start=vars(self).get("model_"))
         return self
 
     def predict_proba(self, x: np.ndarray) -> np.ndarray:
