@@ -26,16 +26,22 @@ BESIDE_PEERS = {  # by the extra that has the peer
         "audit_speed.py DATA --resamples 10",
         "embedding.py DATA",
         "explore.py speed",
+        "lake_join.py DATA",
+        "lake_reading.py DATA",
+        "mitigate.py DATA --data compas",
         "select_speed.py DATA --part speed",
+        "self_label.py DATA --part speed",
         "topics.py DATA",
         "weak_apply_speed.py DATA",
         "weak_model_speed.py DATA --part speed",
+        "web_tables.py scale",
     ],
     "peers": [
         "crowd_speed.py",
         "label_errors_speed.py DATA",
         "logs.py DATA",
         "overview.py",
+        "robust.py DATA noise",
         "validate_speed.py",
     ],
 }
@@ -65,8 +71,9 @@ def measure(cases: list[clock.Case], sizes: list[str], limit: float) -> tuple[li
 
 
 def run_peers(with_peers: str, data: Path, words: list[str]) -> bool:
-    """Whether all of the side-by-side benchmarks ran."""
+    """Whether all of the side-by-side benchmarks ran. Each side gets the same one core."""
     codes = []
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     for extra, python in {"bench": sys.executable, "peers": with_peers}.items():
         for line in (line for line in BESIDE_PEERS[extra] if any(w in line for w in words)):
             print(f"### `python benchmarks/{line}`\n", flush=True)
