@@ -2,9 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
 from datacollect.core.canon import spell_all
 from datacollect.core.errors import InputError
@@ -110,6 +107,9 @@ class Topics:
     """TF-IDF reduced to its main directions: the stand-in for a pretrained text encoder."""
 
     def __init__(self, column: pd.Series) -> None:
+        from sklearn.feature_extraction.text import TfidfVectorizer
+        from sklearn.utils.extmath import randomized_svd
+
         self.tfidf = TfidfVectorizer(
             analyzer="char_wb", ngram_range=(3, 4), sublinear_tf=True, max_features=20_000
         )
@@ -117,4 +117,6 @@ class Topics:
         self.axes = randomized_svd(counts, _TOPICS, n_iter=2, random_state=0)[2].T
 
     def __call__(self, column: pd.Series) -> np.ndarray:
+        from sklearn.preprocessing import normalize
+
         return normalize(self.tfidf.transform(spell_all(column)).astype(np.float32) @ self.axes)

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.utils.extmath import randomized_svd
 
 from datacollect.core.errors import InputError, counted, require_count
 from datacollect.core.limits import require_within
@@ -64,6 +63,8 @@ def word_vectors(texts: Any, dimensions: int = 100, *, seed: int = 0) -> WordVec
 
 
 def fit_words(column: pd.Series, dimensions: int = 100, seed: int = 0) -> WordVectors:
+    from sklearn.utils.extmath import randomized_svd
+
     texts = corpus.words_in(column)
     vocabulary = corpus.vocabulary_of(texts)
     vectors = np.zeros((len(vocabulary), dimensions), np.float32)
