@@ -37,7 +37,9 @@ class Environment:
     def run(self, program: str, *arguments: str | Path, cwd: Path = ROOT) -> None:
         print("+", program, *arguments, flush=True)
         command = [shutil.which(program, path=self.path) or program, *map(str, arguments)]
-        done = subprocess.run(command, cwd=cwd, env=os.environ | {"PATH": self.path}, check=False)
+        # Installs skip compiling. If bytecode were not kept, every kernel would compile anew.
+        variables = os.environ | {"PATH": self.path, "PYTHONDONTWRITEBYTECODE": ""}
+        done = subprocess.run(command, cwd=cwd, env=variables, check=False)
         if done.returncode:
             sys.exit(done.returncode)
 

@@ -23,8 +23,14 @@ _FLAGS = [
 ]
 _PATIENCE_MS = 60_000
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+_LONG = {"test_follow", "test_main_loop", "test_tour"}
 
 expect.set_options(timeout=_PATIENCE_MS)
+
+
+def pytest_collection_modifyitems(items):
+    """Long tests go first, so that neither worker is left waiting for the other's last."""
+    items.sort(key=lambda item: item.path.stem not in _LONG)
 
 
 @pytest.fixture(scope="session")
