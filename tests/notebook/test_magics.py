@@ -8,10 +8,11 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from datacollect.core.words import quote
 from datacollect.models import metrics
 from datacollect.notebook import commands
 from datacollect.notebook.commands import task as task_command
-from datacollect.notebook.parsing import quote, split
+from datacollect.notebook.parsing import split
 from hypothesis import given
 from hypothesis import strategies as st
 from IPython.core.error import UsageError

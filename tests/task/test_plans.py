@@ -99,6 +99,13 @@ def test_close_rows_and_a_weak_signal_are_no_flaws():
     assert "trust" not in dc.Task(frame[["a"]].assign(y=truth), "y").advise().answers.index
 
 
+@pytest.mark.parametrize(("slope", "first"), [(0, "find_signal"), (0.25, "stop")])
+def test_a_number_that_is_all_noise_lacks_a_signal_and_a_weak_one_does_not(slope, first):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(600, 4)), columns=[*"abcy"])
+    task = dc.Task(frame.assign(y=frame["y"] + slope * frame["a"]), "y")
+    assert task.advise().steps["action"][0] == first
+
+
 def test_copies_are_found_when_no_held_out_row_is_without_one():
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.normal(size=(250, 8))).add_prefix("x").assign(y=rng.random(250) < 0.5)

@@ -1,11 +1,12 @@
 """What a probe returns."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from math import nan
 from typing import Any
+
+from datacollect.core.frames import plain
 
 LEAST_MINUTES = 2.0  # to read, run and check any step
 TASK = "task = %dc task\n"
@@ -57,11 +58,11 @@ class Proposal:
 
 def applying(title: str, reason: str, found: Estimate, step: str, **options: Any) -> Proposal:
     """A proposal whose cell applies a `dc.Step`."""
-    words = [literal(step), *(f"{name}={literal(value)}" for name, value in options.items())]
+    words = [repr(step), *(f"{name}={_literal(value)!r}" for name, value in options.items())]
     code = f"import datacollect as dc\n\n{TASK}task.apply(dc.Step({', '.join(words)}))"
     return Proposal(title, reason, code, LEAST_MINUTES, found, step=step)
 
 
-def literal(value: Any) -> str:
-    """Text, a whole number or a list of them, as Python."""
-    return json.dumps(value, ensure_ascii=False)
+def _literal(value: Any) -> Any:
+    """Without NumPy's scalars, whose `repr` needs an import."""
+    return list(map(plain, value)) if isinstance(value, list) else plain(value)

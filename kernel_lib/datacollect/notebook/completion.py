@@ -12,9 +12,10 @@ from IPython.core.completer import (
     context_matcher,
 )
 
+from datacollect.core.words import quote
 from datacollect.notebook import commands
 from datacollect.notebook.current import current
-from datacollect.notebook.parsing import Parser, Word, quote, split
+from datacollect.notebook.parsing import Parser, Word, split
 from datacollect.notebook.tables import columns_of, tables
 
 _LINE = re.compile(r"\s*(?:[^%#'\"]+=\s*)?%?%dc\s+(?P<rest>.*)")

@@ -48,19 +48,6 @@ def split(line: str) -> list[Word]:
     return words
 
 
-def quote(name: object, mark: str = "") -> str:
-    """A name as one word of a `%dc` line: between `mark`s, or else in quotes if it needs them.
-
-    >>> print(quote("age"), quote("net  pay"), quote('5" disk'), quote("it's", "'"))
-    age "net  pay" '5" disk' 'it''s'
-    """
-    text = str(name)
-    if not mark and re.fullmatch(r"\w[\w.-]*", text):
-        return text
-    mark = mark or ("'" if '"' in text and not text.startswith("'") else '"')
-    return mark + text.replace(mark, mark * 2) + mark
-
-
 class Parser(ArgumentParser):
     """Reports mistakes as an `InputError` of one line, and never exits.
 

@@ -2,11 +2,11 @@
 
 from functools import partial
 
+from datacollect.core.words import quote
 from datacollect.notebook import link
 from datacollect.notebook.advice import AdviceService, Version, look_at_table
 from datacollect.notebook.current import current
 from datacollect.notebook.history.timeline import TimelineService
-from datacollect.notebook.parsing import quote
 from datacollect.notebook.service import Message, serve
 from datacollect.notebook.tables import columns_of, table_named, tables
 

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Mapping
 from typing import Any
 
 from datacollect.core.errors import InputError, unknown
+from datacollect.core.words import one_line
 
 _TYPES = {"pandas": "DataFrame", "polars": "DataFrame", "pyarrow": "Table"}
 
@@ -51,4 +52,5 @@ def columns_of(table: Any) -> list[Hashable]:
 def column_named(table: Any, text: str) -> Hashable:
     """The column that was typed as `text`, whose name may be a number; else the text itself."""
     columns = columns_of(table)
-    return text if text in columns else next((c for c in columns if str(c) == text), text)
+    alike = (name for name in columns if text in (str(name), one_line(name)))
+    return text if text in columns else next(alike, text)

@@ -4,11 +4,12 @@ from typing import Any
 
 from datacollect.advisor.memory import kept
 from datacollect.advisor.outlook import widening
-from datacollect.advisor.proposal import LEAST_MINUTES, TASK, Estimate, Proposal, Sizes, literal
+from datacollect.advisor.proposal import LEAST_MINUTES, TASK, Estimate, Proposal, Sizes
 from datacollect.advisor.snapshot import Snapshot
 from datacollect.advisor.trials import Lab, judged, lab_of
 from datacollect.core.cluster import spread
 from datacollect.core.errors import InputError, counted
+from datacollect.core.words import quote
 from datacollect.models.prediction import Prediction
 from datacollect.models.splits import HELD_OUT
 
@@ -55,7 +56,7 @@ def _sized(snapshot: Snapshot, by: list[Any], first: str, rows: int) -> Proposal
     forecast, each = snapshot.forecast(rows), snapshot.pace / 60
     assert forecast is not None
     evidence = "The gain extends the learning curve. A new row is taken to cost what a label does."
-    columns = " ".join('"{}"'.format(str(name).replace('"', '""')) for name in by)
+    columns = " ".join(quote(name, '"') for name in by)
     return Proposal(
         f"Get more rows of {first}",
         f"Of {counted(rows, 'more row')}, the slices' learning curves give most to {first!r}.",
@@ -99,5 +100,5 @@ def _offer(snapshot: Snapshot, lab: Lab, rows: Any) -> Proposal | None:
         return None
     title = f"Add the rows of {rows.table}"
     reason = f"It has {counted(rows.count, 'labeled row')} like yours."
-    code = f"{TASK}task.update(task.lake.union(task.data, {literal(rows.table)}).data)"
+    code = f"{TASK}task.update(task.lake.union(task.data, {rows.table!r}).data)"
     return Proposal(title, reason, code, LEAST_MINUTES, found, amount=rows.count)

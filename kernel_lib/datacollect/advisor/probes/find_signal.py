@@ -1,10 +1,15 @@
 from dataclasses import replace
 
+import numpy as np
+
 from datacollect.advisor.memory import kept
 from datacollect.advisor.proposal import LEAST_MINUTES, TASK, Estimate, Priority, Proposal
 from datacollect.advisor.snapshot import Snapshot
 from datacollect.advisor.trials import Lab, lab_of
 from datacollect.models.evaluation import evaluate
+from datacollect.models.gain import gain_between
+from datacollect.models.metrics import Metric
+from datacollect.models.prediction import Prediction
 
 TITLE = "Find a signal"
 SLOW = True
@@ -37,16 +42,27 @@ def probe(snapshot: Snapshot) -> Proposal | None:
 
 
 def _chance(lab: Lab) -> str | None:
-    """Classes are judged by rank, since a weak signal may not move a model off the largest one."""
     if not lab.splits:
         return None
-    study, rows = lab.study, lab.rows
-    name, chance, most = _RANKED[study.recipe.kind]
-    metric = replace(study.metric, name=name)
-    seen = evaluate(study.y[rows], lab.base, study.bench.units[rows], metric, ())
-    if not (seen.low <= chance and seen.high < most):
+    name, chance, most = _RANKED[lab.study.recipe.kind]
+    value, low, high = _scored(lab, replace(lab.study.metric, name=name))
+    if not (low <= chance and high < most):
         return None
     return (
-        f"In cross-validation on {seen.n:,} labels, {name.replace('_', ' ')} is {seen.value:.2f} "
-        f"({seen.low:.2f} to {seen.high:.2f}); chance gives {chance:g}."
+        f"In cross-validation on {len(lab.rows):,} labels, {name.replace('_', ' ')} is {value:.2f} "
+        f"({low:.2f} to {high:.2f}); chance gives {chance:g}."
     )
+
+
+def _scored(lab: Lab, metric: Metric) -> tuple[float, float, float]:
+    """Classes are judged by rank, since a weak signal may not move a model off the largest one.
+
+    An r2 is the gain over the mean. Paired with that row by row, it is far surer than on its own.
+    """
+    y, units = lab.study.y[lab.rows], lab.study.bench.units[lab.rows]
+    if metric.kind == "number":
+        mean = Prediction.of_values(np.full(len(y), y.mean()))
+        paired = gain_between(mean, lab.base, y, units, metric)
+        return paired.gain, paired.low, paired.high
+    seen = evaluate(y, lab.base, units, metric, ())
+    return seen.value, seen.low, seen.high

@@ -101,7 +101,7 @@ def _costs(text: str | None, namespace: dict[str, Any]) -> Any:
 
 def _line(args: Namespace, by: list[Any]) -> str:
     """The command again, without its budget and method."""
-    from datacollect.notebook.parsing import quote
+    from datacollect.core.words import quote
 
     words = [args.frame, "--target", quote(args.target)] if args.frame else []
     words += ["--by", *map(quote, by)]

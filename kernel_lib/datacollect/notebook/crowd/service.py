@@ -9,12 +9,12 @@ from typing import Any
 import pandas as pd
 
 from datacollect.core.errors import InputError, counted
+from datacollect.core.words import quote
 from datacollect.labeling.crowd.disputes import MOST_GROUPED
 from datacollect.notebook.crowd import cards
 from datacollect.notebook.crowd.sources import FrameAnswers, TaskAnswers
 from datacollect.notebook.current import task_changed
 from datacollect.notebook.labeler.rows import text_of
-from datacollect.notebook.parsing import quote
 from datacollect.notebook.paths import typed_path
 from datacollect.notebook.service import Message, Service, slow
 from datacollect.notebook.work import Work

@@ -2,11 +2,11 @@
 
 import pandas as pd
 
+from datacollect.core.words import quote
 from datacollect.improvement.validate.explore.result import Exploration, title_of
 from datacollect.improvement.validate.explore.search import View
 from datacollect.notebook.dive.source import Source
 from datacollect.notebook.labeler.rows import text_of
-from datacollect.notebook.parsing import quote
 from datacollect.notebook.service import Message, Service
 
 
