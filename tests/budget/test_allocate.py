@@ -63,11 +63,11 @@ def test_numbers_are_cut_and_blanks_are_a_slice():
     ("options", "words"),
     [
         ({"budget": 2, "costs": 2.5}, "below the cost of one row"),
-        ({"budget": -1}, "not an amount"),
+        ({"budget": -1}, "budget=-1 is out of range. Pass a number above 0"),
         ({"costs": {"east": 1}}, "no cost for 'west'"),
         ({"costs": {"east": 1, "wets": 1}}, "Unknown slice"),
         ({"by": "nowhere"}, "Unknown column"),
-        ({"method": dc.method("slice_tuner", fairness=-1)}, "no weight"),
+        ({"method": dc.method("slice_tuner", fairness=-1)}, "fairness=-1 .* 0 or more"),
     ],
 )
 def test_bad_input(options, words):

@@ -1,7 +1,9 @@
 """The errors that users are meant to see."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+from math import inf, isfinite
+from numbers import Real
 
 
 class InputError(ValueError):
@@ -44,3 +46,26 @@ def require_count(name: str, value: object, least: int = 1) -> None:
     """Refuse anything but a whole number of at least `least`."""
     if isinstance(value, bool) or not hasattr(value, "__index__") or value.__index__() < least:
         raise InputError(f"{name}={value!r} is not a count. Pass a whole number, {least} or more.")
+
+
+def require_between(name: str, value: object, low: float, high: float = inf) -> None:
+    """Refuse anything but a finite number from `low` to `high`."""
+    span = f" from {low:g} to {high:g}" if high < inf else f", {low:g} or more"
+    _require_number(name, value, lambda number: low <= number <= high, span)
+
+
+def require_positive(name: str, value: object, most: float = inf) -> None:
+    """Refuse anything but a finite number above 0, and up to `most`."""
+    span = f" above 0, up to {most:g}" if most < inf else " above 0"
+    _require_number(name, value, lambda number: 0 < number <= most, span)
+
+
+def require_share(name: str, value: object) -> None:
+    """Refuse anything but a number strictly between 0 and 1."""
+    _require_number(name, value, lambda number: 0 < number < 1, " between 0 and 1")
+
+
+def _require_number(name: str, value: object, fits: Callable[[float], bool], span: str) -> None:
+    number = float(value) if isinstance(value, Real) and not isinstance(value, bool) else inf
+    if not (isfinite(number) and fits(number)):
+        raise InputError(f"{name}={value!r} is out of range. Pass a number{span}.")

@@ -2,12 +2,11 @@
 
 from collections import Counter
 from functools import partial
-from numbers import Real
 
 import numpy as np
 
 from datacollect.advisor.snapshot import Snapshot
-from datacollect.core.errors import InputError
+from datacollect.core.errors import require_between
 from datacollect.core.frames import plain
 from datacollect.core.registry import names
 from datacollect.store.events import Event
@@ -22,8 +21,8 @@ _HUMAN_GAP = (0.3, 120)  # seconds; quicker is a script, slower is a break
 
 def check_budget(minutes: float | None, money: float | None) -> None:
     for name, amount in (("minutes", minutes), ("money", money)):
-        if amount is not None and not (isinstance(amount, Real) and 0 <= float(amount) < np.inf):
-            raise InputError(f"{name}={amount!r} is not an amount. Pass a number, 0 or more.")
+        if amount is not None:
+            require_between(name, amount, 0)
 
 
 def snapshot_of(state: State, minutes: float | None = None, money: float | None = None) -> Snapshot:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from datacollect.core.canon import spell, spell_all
-from datacollect.core.errors import InputError, listing, unknown
+from datacollect.core.errors import InputError, listing, require_positive, unknown
 from datacollect.core.frames import as_list, plain, require_columns
 from datacollect.improvement.fairness.auditing.grouping import BLANK, combinations, group_name
 from datacollect.models.columns import as_numbers
@@ -83,8 +83,7 @@ class Slices:
 
 
 def amount(name: str, value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < np.inf:
-        raise InputError(f"{name}={value!r} is not an amount. Pass a number above 0.")
+    require_positive(name, value)
     return float(value)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.mixture import GaussianMixture
 
-from datacollect.improvement.fairness.options import require_between
+from datacollect.core.errors import require_between
 from datacollect.improvement.robust.denoise.infer import infer
 from datacollect.improvement.robust.neural import Plain
 from datacollect.improvement.robust.problem import Problem

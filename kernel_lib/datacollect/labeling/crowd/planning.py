@@ -1,14 +1,20 @@
 """The next answers to buy."""
 
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from datacollect.core.errors import InputError, counted, require_count, unknown
+from datacollect.core.errors import (
+    InputError,
+    counted,
+    require_between,
+    require_count,
+    require_share,
+    unknown,
+)
 from datacollect.core.frames import as_list, require_columns
 from datacollect.core.results import Result
 from datacollect.labeling.crowd.assigning import assign, candidates
@@ -16,7 +22,6 @@ from datacollect.labeling.crowd.choosing import CHOICES
 from datacollect.labeling.crowd.crowd import Crowd, Fit
 from datacollect.labeling.crowd.em import class_balance
 from datacollect.labeling.crowd.stopping import STOPS
-from datacollect.labeling.options import require_share
 
 _TOLERANCE = 0.5  # for numbers, in standard deviations of the answers
 _MOST_ANSWERS = 200
@@ -58,8 +63,8 @@ class Terms:
             raise InputError(f"most={self.most} is too many. Pass {_MOST_ANSWERS} or fewer.")
         for name in ("tolerance", "budget", "price"):
             value = getattr(self, name)
-            if value is not None and not (isinstance(value, Real) and 0 <= float(value) < np.inf):
-                raise InputError(f"{name}={value!r} is not an amount. Pass a number, 0 or more.")
+            if value is not None:
+                require_between(name, value, 0)
         if self.budget is not None and not self.price:
             raise InputError("budget= needs the cost of one answer. Pass price= too, above 0.")
         for name, choices in [("choose", [*CHOICES]), ("stop", [*STOPS])]:
@@ -98,9 +103,8 @@ def plan_of(
     item, worker = candidates(crowd, need, pool, table, unsure)
     by_rule = crowd.n_classes > 1
     scores = CHOICES[terms.choose](crowd, fit, item, worker) if by_rule else doubt[item]
-    order = np.argsort(-scores.round(12), kind="stable")
-    anyone = np.argsort(-doubt, kind="stable") if workers is None else order[:0]
-    item, worker = assign(item[order], worker[order], need, count, anyone)
+    anyone = np.argsort(-doubt, kind="stable") if workers is None else item[:0]
+    item, worker = assign(item, worker, scores, need, count, anyone)
     asks = {
         names[0]: crowd.items[item],
         names[1]: pd.Series([*crowd.workers, None], dtype=object).to_numpy()[worker],

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from datacollect.core.errors import InputError, require_count
+from datacollect.core.errors import InputError, require_count, require_share
 from datacollect.core.lots import at_most
 from datacollect.core.progress import chunks
-from datacollect.labeling.options import require_share
 from datacollect.labeling.partly_labeled import PartlyLabeled
 from datacollect.labeling.semi.guesses import POOL_SIZE
 from datacollect.models.linear import Linear, fit_logistic

@@ -13,7 +13,7 @@ from datacollect.acquisition.generate.augmenting.maker import Augmenter
 from datacollect.acquisition.generate.augmenting.source import FEWEST_WORDS, Made, Source
 from datacollect.acquisition.generate.result import Generation
 from datacollect.core.canon import spell_all
-from datacollect.core.errors import InputError
+from datacollect.core.errors import InputError, require_between
 from datacollect.core.frames import is_blank
 from datacollect.core.images import content_of, is_image
 from datacollect.models.gain import Gain
@@ -67,8 +67,7 @@ class Augmentation(Generation):
         After patching, it also learns most from each class's worst subgroup. `options` are
         `epochs`, `batch`, `rate` and a torch `module` that reads the features.
         """
-        if not isinstance(consistency, int | float) or not 0 <= consistency < np.inf:
-            raise InputError(f"consistency={consistency!r} is no weight. Pass 0 or more.")
+        require_between("consistency", consistency, 0)
         new = self.made.rows(self.source.frame)
         return fitted(self.source, new, self.made.origins, self._by, consistency, **options)
 

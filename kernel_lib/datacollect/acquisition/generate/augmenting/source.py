@@ -128,8 +128,3 @@ def require_up_to(name: str, value: int, most: int) -> None:
     require_count(name, value)
     if value > most:
         raise InputError(f"{name}={value:,} would take too long. Pass at most {most:,}.")
-
-
-def require_share(name: str, value: object) -> None:
-    if not isinstance(value, int | float) or not 0 <= value <= 1:
-        raise InputError(f"{name}={value!r} is not a share. Pass a number from 0 to 1.")

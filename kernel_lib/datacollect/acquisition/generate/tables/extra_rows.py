@@ -1,7 +1,6 @@
 """Synthetic rows as a step in training a task's model. They exist only inside each fit."""
 
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ import pandas as pd
 from datacollect.acquisition.generate.tables.plan import Plan
 from datacollect.acquisition.generate.tables.rules import Slice
 from datacollect.core.constraints import Constraint, parse_all
-from datacollect.core.errors import InputError, unknown
+from datacollect.core.errors import InputError, require_positive, unknown
 from datacollect.core.registry import names
 from datacollect.models.recipe import Maker, Recipe
 
@@ -61,8 +60,7 @@ def with_extra_rows(
         )
     if method not in (learned := [name for name in names("synthesize") if name != "simulator"]):
         raise unknown("method", method, learned)
-    if not isinstance(share, Real) or not 0 < float(share) <= _LARGEST_SHARE:
-        raise InputError(f"share={share!r} is not above 0 and up to {_LARGEST_SHARE}. Try share=1.")
+    require_positive("share", share, _LARGEST_SHARE)
     if label is not None and label not in recipe.classes:
         raise unknown("class", label, recipe.classes)
     if label is not None and isinstance(where, str):

@@ -2,10 +2,10 @@ from typing import Any
 
 import numpy as np
 
+from datacollect.core.errors import require_between
 from datacollect.core.registry import register
 from datacollect.improvement.fairness.adversary import Discriminated
 from datacollect.improvement.fairness.neural import EPOCHS, fit_net
-from datacollect.improvement.fairness.options import require_between
 from datacollect.improvement.fairness.problem import Fit, Problem, traits
 from datacollect.models.loop import Run, Tensor, cross_entropy, require_torch
 

@@ -3,10 +3,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from datacollect.core.errors import require_between
 from datacollect.core.registry import register
 from datacollect.improvement.fairness.batching import Batches
 from datacollect.improvement.fairness.neural import EPOCHS, WARM_UP, fit_net
-from datacollect.improvement.fairness.options import require_between
 from datacollect.improvement.fairness.problem import Fit, Problem, traits
 from datacollect.models.loop import Run
 

@@ -1,9 +1,9 @@
 from typing import Any
 
+from datacollect.core.errors import require_between
 from datacollect.core.registry import register
 from datacollect.improvement.fairness.batching import Batches
 from datacollect.improvement.fairness.neural import EPOCHS, fit_net
-from datacollect.improvement.fairness.options import require_between
 from datacollect.improvement.fairness.problem import Fit, Problem, traits
 
 

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from datacollect.core.errors import InputError, listing
+from datacollect.core.errors import InputError, listing, require_between
 from datacollect.core.frames import as_list, require_columns
 from datacollect.core.registry import register
-from datacollect.improvement.fairness.options import require_between
 from datacollect.improvement.fairness.problem import Fit, Problem, Repaired, Rows, Scorer, traits
 from datacollect.models.columns import as_numbers
 

@@ -2,12 +2,11 @@ from typing import Any
 
 import numpy as np
 
-from datacollect.core.errors import InputError, listing
+from datacollect.core.errors import InputError, listing, require_between
 from datacollect.core.frames import as_list
 from datacollect.core.registry import register
 from datacollect.improvement.fairness.adversary import Discriminated, reversed_gradient
 from datacollect.improvement.fairness.neural import EPOCHS, WARM_UP, fit_net
-from datacollect.improvement.fairness.options import require_between
 from datacollect.improvement.fairness.problem import Fit, Problem, traits
 from datacollect.models.loop import Run, Tensor, cross_entropy, perceptron, require_torch
 

@@ -4,12 +4,11 @@ from typing import Any
 import numpy as np
 
 from datacollect.core.canon import spell
-from datacollect.core.errors import InputError, unknown
+from datacollect.core.errors import InputError, require_between, unknown
 from datacollect.core.registry import register
 from datacollect.improvement.fairness.auditing.grouping import group_name
 from datacollect.improvement.fairness.groups import FEWEST, LINEAR
 from datacollect.improvement.fairness.neural import EPOCHS, Fair, fit_net, margin
-from datacollect.improvement.fairness.options import require_between
 from datacollect.improvement.fairness.problem import Fit, Problem, traits
 from datacollect.models.loop import Run, Tensor, require_torch
 

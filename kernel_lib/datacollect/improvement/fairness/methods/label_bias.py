@@ -3,10 +3,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
-from datacollect.core.errors import require_count
+from datacollect.core.errors import require_between, require_count
 from datacollect.core.progress import chunks
 from datacollect.core.registry import register
-from datacollect.improvement.fairness.options import require_between
 from datacollect.improvement.fairness.problem import Fit, Problem, Repaired, aimed, traits
 
 

@@ -1,9 +1,8 @@
 from dataclasses import replace
 
-from datacollect.core.errors import InputError
+from datacollect.core.errors import InputError, require_between
 from datacollect.core.registry import register
 from datacollect.improvement.fairness.multipliers import tune
-from datacollect.improvement.fairness.options import require_between
 from datacollect.improvement.fairness.problem import Fit, Problem, aimed, traits
 
 _ROUNDS = 4

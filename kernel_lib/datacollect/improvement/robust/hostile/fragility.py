@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binomtest
 
-from datacollect.core.errors import InputError, require_count, unknown
+from datacollect.core.errors import InputError, require_between, require_count, unknown
 from datacollect.core.frames import as_list, is_blank
 from datacollect.core.progress import chunks
-from datacollect.improvement.fairness.options import require_between
 from datacollect.improvement.noise.reading import take_column
 from datacollect.improvement.robust.classifier import RobustClassifier
 from datacollect.improvement.robust.hostile import subjects

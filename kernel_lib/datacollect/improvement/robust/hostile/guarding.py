@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from datacollect.improvement.fairness.options import require_between
+from datacollect.core.errors import require_between
 from datacollect.improvement.robust.hostile.probing import Probe
 from datacollect.improvement.robust.neural import Net, fit_of, inputs_of
 from datacollect.improvement.robust.problem import Fit, Problem, Rows

@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from datacollect.core.errors import InputError, listing, require_count, unknown
+from datacollect.core.errors import InputError, listing, require_between, require_count, unknown
 from datacollect.core.frames import as_frame, as_list, is_blank, require_columns
 from datacollect.core.progress import chunks
 from datacollect.improvement.fairness.auditing.measures import rates_of
 from datacollect.improvement.fairness.gaps import gap_of
-from datacollect.improvement.fairness.options import require_between
 from datacollect.improvement.noise.outliers.find import group_names
 from datacollect.improvement.robust.hostile.planting import Planted, Plot
 from datacollect.improvement.robust.hostile.poisons import ATTACKS, NEED_NUMBERS, Poison

@@ -2,9 +2,8 @@ from typing import Any
 
 import numpy as np
 
-from datacollect.core.errors import require_count
+from datacollect.core.errors import require_between, require_count
 from datacollect.core.registry import register
-from datacollect.improvement.fairness.options import require_between
 from datacollect.improvement.robust.hostile.reach import Reach
 from datacollect.improvement.robust.neural import EPOCHS, Plain, fit_net, inputs_of
 from datacollect.improvement.robust.problem import Fit, Problem, traits

@@ -1,8 +1,7 @@
 from typing import Any
 
-from datacollect.core.errors import require_count
+from datacollect.core.errors import require_between, require_count
 from datacollect.core.registry import register
-from datacollect.improvement.fairness.options import require_between
 from datacollect.improvement.robust.hostile.guarding import FALSE_ALARMS, guarded, set_aside
 from datacollect.improvement.robust.hostile.reach import Reach
 from datacollect.improvement.robust.neural import EPOCHS, Plain, inputs_of, train_net

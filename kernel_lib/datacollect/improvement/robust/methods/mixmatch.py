@@ -2,8 +2,8 @@ from typing import Any
 
 import numpy as np
 
+from datacollect.core.errors import require_between
 from datacollect.core.registry import register
-from datacollect.improvement.fairness.options import require_between
 from datacollect.improvement.robust.mixing import guess, jitter, mixed_losses, sharpen
 from datacollect.improvement.robust.neural import EPOCHS, fit_of, train_net
 from datacollect.improvement.robust.problem import Fit, Problem, traits

@@ -1,10 +1,10 @@
 import numpy as np
 import pandas as pd
 
+from datacollect.core.errors import require_share
 from datacollect.core.registry import register
 from datacollect.labeling.active.pool import Pool
 from datacollect.labeling.active.selection import Selection
-from datacollect.labeling.options import require_share
 from datacollect.labeling.traits import handles
 
 

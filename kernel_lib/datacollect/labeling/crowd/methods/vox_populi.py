@@ -1,13 +1,12 @@
 import numpy as np
 
-from datacollect.core.errors import listing
+from datacollect.core.errors import listing, require_share
 from datacollect.core.registry import register
 from datacollect.labeling.crowd.crowd import Crowd, Fit
 from datacollect.labeling.crowd.features import out_of_fold
 from datacollect.labeling.crowd.methods.auto import auto
 from datacollect.labeling.crowd.methods.majority import majority
 from datacollect.labeling.crowd.pruning import pruning
-from datacollect.labeling.options import require_share
 from datacollect.labeling.traits import handles
 
 

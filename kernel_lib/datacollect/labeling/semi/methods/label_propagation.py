@@ -1,10 +1,9 @@
 import numpy as np
 from scipy.sparse import csr_array, diags_array, vstack
 
-from datacollect.core.errors import require_count
+from datacollect.core.errors import require_count, require_share
 from datacollect.core.progress import chunks
 from datacollect.core.registry import register
-from datacollect.labeling.options import require_share
 from datacollect.labeling.partly_labeled import PartlyLabeled
 from datacollect.labeling.semi.guesses import (
     KEPT_CLASSES,

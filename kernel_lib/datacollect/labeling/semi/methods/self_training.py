@@ -4,10 +4,9 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.semi_supervised import SelfTrainingClassifier
 
-from datacollect.core.errors import require_count
+from datacollect.core.errors import require_count, require_share
 from datacollect.core.lots import at_most
 from datacollect.core.registry import register
-from datacollect.labeling.options import require_share
 from datacollect.labeling.partly_labeled import PartlyLabeled
 from datacollect.labeling.semi.guesses import POOL_SIZE, Guesses, predicted
 from datacollect.labeling.traits import handles

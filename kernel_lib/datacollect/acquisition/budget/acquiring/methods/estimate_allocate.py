@@ -3,10 +3,9 @@ import numpy as np
 from datacollect.acquisition.budget.acquiring.market import Market
 from datacollect.acquisition.budget.acquiring.novelty import order_novel
 from datacollect.acquisition.budget.acquiring.planning import follow, in_proportion
-from datacollect.core.errors import unknown
+from datacollect.core.errors import require_share, unknown
 from datacollect.core.progress import chunks
 from datacollect.core.registry import register
-from datacollect.labeling.options import require_share
 
 _POWERS = {"linear": 1, "sqrt": 0.5}
 

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from datacollect.acquisition.generate.augmenting.source import Made, Source, require_share
+from datacollect.acquisition.generate.augmenting.source import Made, Source
 from datacollect.acquisition.generate.augmenting.text import meaning
+from datacollect.core.errors import require_between
 from datacollect.core.progress import chunks
 from datacollect.core.registry import register
 
@@ -19,7 +20,7 @@ def edits(
     source: Source, *, column: Hashable | None = None, rate: float = 0.1, synonyms: Any = None
 ) -> Made:
     """Swap, drop, misspell or replace a few words, but none that the label may rest on."""
-    require_share("rate", rate)
+    require_between("rate", rate, 0, 1)
     column = source.column("text", column)
     texts = meaning.texts_of(source, column)
     rules: dict[str, list[meaning.Rewrite]] = {}

@@ -1,8 +1,6 @@
-import numpy as np
-
 from datacollect.acquisition.generate.augmenting.blending import blend
 from datacollect.acquisition.generate.augmenting.source import Made, Source
-from datacollect.core.errors import InputError
+from datacollect.core.errors import require_positive
 from datacollect.core.registry import register
 
 
@@ -12,8 +10,7 @@ def mixup(source: Source, *, alpha: float = 0.2) -> Made:
 
     A cell holds one class, so a parent's is drawn by its share. `soft_labels` has the shares.
     """
-    if not isinstance(alpha, int | float) or not 0 < alpha < np.inf:
-        raise InputError(f"alpha={alpha!r} is no positive number. Pass one, such as 0.2.")
+    require_positive("alpha", alpha)
     origins, rng = source.draw(), source.rng
     partners = rng.integers(len(source.y), size=len(origins))
     # Given that the origin's label was drawn, this is how Beta(alpha, alpha) is distributed.

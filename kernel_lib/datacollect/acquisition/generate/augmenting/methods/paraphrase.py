@@ -7,11 +7,11 @@ import pandas as pd
 from datacollect.acquisition.generate.augmenting.source import (
     Made,
     Source,
-    require_share,
     require_up_to,
 )
 from datacollect.acquisition.generate.augmenting.text import paraphraser
 from datacollect.acquisition.generate.augmenting.text.meaning import judge, texts_of
+from datacollect.core.errors import require_between
 from datacollect.core.registry import register
 
 
@@ -27,7 +27,7 @@ def paraphrase(
     fetch: bool = True,
 ) -> Made:
     """Reword texts with a pretrained model, and keep the wordings that still mean the same."""
-    require_share("similarity", similarity)
+    require_between("similarity", similarity, 0, 1)
     require_up_to("tries", tries, 100)
     column = source.column("text", column)
     texts, agree = texts_of(source, column), judge(source, column, similarity)

@@ -8,7 +8,7 @@ from PIL import Image, ImageFilter
 from datacollect.acquisition.generate.augmenting.images.backgrounds import outside, patch_of
 from datacollect.acquisition.generate.augmenting.images.cells import opened, paper_of, redrawn
 from datacollect.acquisition.generate.augmenting.source import Made, Source
-from datacollect.core.errors import InputError
+from datacollect.core.errors import InputError, require_between
 from datacollect.core.frames import require_columns
 from datacollect.core.images import is_image, open_image
 from datacollect.core.kinds import kind_of
@@ -33,8 +33,7 @@ def paste(
     `mask` names a column of masks or of boxes (left, top, right, bottom). `background` is the class
     whose images show nothing, and `backgrounds` a folder or list of other images.
     """
-    if not isinstance(degrees, int | float) or not 0 <= degrees <= 180:
-        raise InputError(f"degrees={degrees!r} is out of range. Pass a number from 0 to 180.")
+    require_between("degrees", degrees, 0, 180)
     column, rng = source.column("image", column), source.rng
     rows, values = source.filled(column), source.frame[column]
     scenes = outside(source, column, backgrounds)

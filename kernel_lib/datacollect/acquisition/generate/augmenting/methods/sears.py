@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from datacollect.acquisition.generate.augmenting.source import Made, Source, require_share
+from datacollect.acquisition.generate.augmenting.source import Made, Source
 from datacollect.acquisition.generate.augmenting.text import meaning, paraphraser
 from datacollect.acquisition.generate.augmenting.text.meaning import Rewrite
 from datacollect.core.canon import spell_all
-from datacollect.core.errors import InputError, require_count
+from datacollect.core.errors import InputError, require_between, require_count
 from datacollect.core.progress import chunks
 from datacollect.core.registry import register
 from datacollect.models.splits import folds
@@ -42,7 +42,7 @@ def sears(
     `predict` maps a list of texts to classes. With `model`, its paraphrases suggest more rules.
     """
     require_count("most", most)
-    require_share("similarity", similarity)
+    require_between("similarity", similarity, 0, 1)
     if source.recipe.kind != "class":
         raise InputError('Only a class can flip. For this target, use method="edits".')
     column = source.column("text", column)

@@ -1,12 +1,11 @@
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from numbers import Real
 
 import numpy as np
 
 from datacollect.acquisition.generate.tables.modes import Choices, Modes
 from datacollect.acquisition.generate.tables.table import Draw, Table
-from datacollect.core.errors import InputError, require_count, unknown
+from datacollect.core.errors import InputError, require_between, require_count, unknown
 from datacollect.core.registry import register
 from datacollect.models.loop import require_torch
 
@@ -30,9 +29,8 @@ def gan(
     from datacollect.acquisition.generate.tables.adversaries import Gan
 
     require_count("steps", steps)
-    for name, value in (("privacy", privacy), ("fairness", fairness)):
-        if not isinstance(value, Real) or not 0 <= float(value) < np.inf:
-            raise InputError(f"{name}={value!r} is not a number of 0 or more. Try {name}=1.")
+    require_between("privacy", privacy, 0)
+    require_between("fairness", fairness, 0)
     rng, sizes = np.random.default_rng(seed), table.sizes
     blocks: list[Choices | Modes] = [
         Choices(values, size) if size else Modes(values, rng)
