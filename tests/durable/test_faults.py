@@ -98,6 +98,16 @@ def test_a_full_disk_refuses_each_change_and_the_task_goes_on_later(task, here):
     assert start().labels["label"].count() == 200
 
 
+def test_a_full_disk_keeps_an_earlier_report_or_recipe(here):
+    table = pd.DataFrame({"group": list("abab"), "hired": [1, 0, 1, 1]})
+    audit = dc.audit(table["hired"], None, table["group"])
+    for save in (audit.to_html, dc.clean(table).recipe.save):
+        (here / "earlier").write_text("kept")
+        with no_room(), pytest.raises(dc.StorageError, match="free space"):
+            save(here / "earlier")
+        assert (here / "earlier").read_text() == "kept"
+
+
 def test_a_disk_that_fills_halfway_through_a_write_stores_none_of_it(task, here):
     (log,) = here.rglob("*.sqlite")
     with no_room(log.stat().st_size + 5000), pytest.raises(dc.StorageError, match="Nothing was"):

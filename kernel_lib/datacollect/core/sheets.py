@@ -19,7 +19,7 @@ from datacollect.core.reading.read_table import JSON, naming, parts_of, suffix_o
 from datacollect.core.reading.records import json_records
 from datacollect.core.reading.text import text_of
 from datacollect.core.reading.values import as_text
-from datacollect.core.writing import replacing
+from datacollect.core.writing import write_whole
 
 _FORMULA = r"'*[=+\-@\t\r]"  # text that starts so gets an apostrophe, as spreadsheets expect
 
@@ -32,8 +32,7 @@ def write_sheet(frame: pd.DataFrame, path: str | os.PathLike[str], overwrite: bo
         raise unknown("file type", path.suffix, [".csv", ".jsonl"])
     if path.exists() and not overwrite:
         raise InputError(f"{str(path)!r} exists. Choose another name, or pass overwrite=True.")
-    with replacing(path) as draft:
-        draft.write_bytes(render(frame))
+    write_whole(path, render(frame))
 
 
 def _jsonable(value: Any) -> Any:

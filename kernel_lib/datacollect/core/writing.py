@@ -2,10 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from os import PathLike
 from pathlib import Path
 from uuid import uuid4
 
 from datacollect.core.errors import StorageError
+
+
+def write_whole(path: str | PathLike[str], content: str | bytes) -> None:
+    """Text is written as UTF-8."""
+    with replacing(Path(path).expanduser()) as draft:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from hashlib import blake2b
 from pathlib import Path
 
 from datacollect.core.errors import StorageError
-from datacollect.core.writing import replacing
+from datacollect.core.writing import replacing, write_whole
 
 MOST_BYTES = 10 * 10**9  # of all of a user's tasks
 _LEAST_FREE = 200 * 10**6  # left on the disk for labels, which cannot be had again
@@ -49,8 +49,7 @@ class Chunks:
         return content
 
     def _write(self, path: Path, content: bytes) -> None:
-        with replacing(path) as draft:
-            draft.write_bytes(content)
+        write_whole(path, content)
 
     def _path(self, name: str) -> Path:
         if not re.fullmatch("[0-9a-f]{40}", name):

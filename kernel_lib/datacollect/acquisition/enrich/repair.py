@@ -14,6 +14,7 @@ from datacollect.acquisition.enrich.joining.table import Table, Tables
 from datacollect.acquisition.lake.files import read_origin
 from datacollect.core.canon import spell_all
 from datacollect.core.errors import InputError
+from datacollect.core.writing import write_whole
 from datacollect.models.recipe import Recipe
 from datacollect.store.vectors import cache_folder
 
@@ -85,5 +86,5 @@ def _saved(frame: pd.DataFrame) -> Path:
     path = cache_folder() / "joined" / f"{blake2b(content, digest_size=12).hexdigest()}.parquet"
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not path.exists() or path.stat().st_size != len(content):
-        path.write_bytes(content)
+        write_whole(path, content)
     return path

@@ -14,7 +14,7 @@ from urllib.parse import unquote
 from datacollect.acquisition.lake.profile import Entry
 from datacollect.core.errors import InputError, StorageError
 from datacollect.core.frames import as_list
-from datacollect.core.writing import replacing
+from datacollect.core.writing import write_whole
 from datacollect.store.workspace import file_name
 
 _DOCUMENT = re.compile(r"(?i)(datapackage|metadata|.*croissant.*)\.json|.*\.jsonld")
@@ -141,5 +141,4 @@ def describe(entry: Entry, workspace: Path, description: str | None, tags: Any) 
     note = {"table": key, **_notes(workspace).get(key, {})}
     note |= {} if description is None else {"description": description}
     note |= {} if tags is None else {"tags": as_list(tags)}
-    with replacing(workspace / "lake" / "notes" / f"{file_name(ascii(key))}.json") as draft:
-        draft.write_text(json.dumps(note), encoding="utf-8")
+    write_whole(workspace / "lake" / "notes" / f"{file_name(ascii(key))}.json", json.dumps(note))

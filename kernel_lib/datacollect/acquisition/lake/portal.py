@@ -16,7 +16,7 @@ from datacollect.acquisition.lake.files import MOST_BYTES, SUFFIXES
 from datacollect.core.errors import InputError
 from datacollect.core.progress import chunks
 from datacollect.core.reading.read_table import suffix_of
-from datacollect.core.writing import replacing
+from datacollect.core.writing import replacing, write_whole
 
 _SECONDS = 30
 _BLOCK = 2**20
@@ -68,8 +68,7 @@ class Portal(HTTPRedirectHandler):
             raise self._no_portal() from error
         with replacing(folder / name) as draft, draft.open("wb") as file:
             file.writelines(self._read(url, MOST_BYTES))
-        with replacing((folder / name).with_name("datapackage.json")) as draft:
-            draft.write_text(json.dumps(described), encoding="utf-8")
+        write_whole((folder / name).with_name("datapackage.json"), json.dumps(described))
         return folder / name
 
     def _tables(self, package: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str]]:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from datacollect.core.errors import InputError, counted, listing
 from datacollect.core.frames import as_frame
+from datacollect.core.writing import write_whole
 from datacollect.improvement.clean.cells import cast, edited
 from datacollect.improvement.clean.columns import Column, Table, columns_of, objects
 from datacollect.improvement.clean.conversions import converted
@@ -59,13 +60,15 @@ class CleaningRecipe:
         return {"format": _FORMAT, "blank": self.blank, "steps": self.steps}
 
     def save(self, path: str | Path) -> None:
-        Path(path).write_text(json.dumps(self.to_dict(), allow_nan=False), encoding="utf-8")
+        write_whole(path, json.dumps(self.to_dict(), allow_nan=False))
 
     @staticmethod
     def load(source: str | Path | Mapping[str, Any]) -> "CleaningRecipe":
         """Read a saved file, or what `to_dict` gave."""
         try:
-            found = source if isinstance(source, Mapping) else json.loads(Path(source).read_bytes())
+            found: Any = source
+            if not isinstance(source, Mapping):
+                found = json.loads(Path(source).expanduser().read_bytes())
             known = all(
                 step["op"] in _OPS and not isinstance(step["column"], list | dict)
                 for step in found["steps"]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from datacollect.acquisition.lake.portal import fetched_folder
 from datacollect.core.errors import InputError
-from datacollect.core.writing import replacing
+from datacollect.core.writing import write_whole
 from datacollect.notebook.current import current, task_changed
 from datacollect.notebook.extract.material import Material, Sheet
 from datacollect.notebook.extract.verdicts import Verdicts
@@ -44,8 +44,7 @@ class Extraction:
         # Named by its content too, so that it never replaces another table.
         readable = file_name(f"{self._material.source.name} {sheet.name}").rpartition("-")[0]
         name = f"{readable}-{blake2b(content, digest_size=4).hexdigest()}.parquet"
-        with replacing(path := fetched_folder(self.workspace) / "extracted" / name) as draft:
-            draft.write_bytes(content)
+        write_whole(path := fetched_folder(self.workspace) / "extracted" / name, content)
         if current.task and current.task.lake:
             current.task.lake.refresh()
             task_changed()

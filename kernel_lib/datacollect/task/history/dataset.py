@@ -19,7 +19,7 @@ from datacollect.core.frames import is_blank
 from datacollect.core.images import open_image
 from datacollect.core.progress import chunks
 from datacollect.core.reading.records import unique_names
-from datacollect.core.writing import replacing
+from datacollect.core.writing import replacing, write_whole
 from datacollect.task.history import platforms
 from datacollect.task.history.card import card
 from datacollect.task.history.facts import About, Column, Facts, Split
@@ -95,8 +95,7 @@ def export_dataset(
         name: json.dumps(write(facts), indent=2) + "\n" for name, write in platforms.FILES.items()
     }
     for name, text in documents.items():
-        with replacing(path / name) as draft:
-            draft.write_bytes(text.encode(errors="replace"))
+        write_whole(path / name, text.encode(errors="replace"))
     return path
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from datacollect.core.errors import InputError
-from datacollect.core.writing import replacing
+from datacollect.core.writing import write_whole
 from datacollect.store.chunks import Chunks
 from datacollect.store.events import Event
 from datacollect.task.history.dataset import free_folder
@@ -62,10 +62,9 @@ def export_script(state: State, folder: str | PathLike[str], overwrite: bool) ->
         stored.copy(name, inputs)
     ground = [asdict(event) for event in events if event is first or event.action in _GROUND]
     content = {"format": FORMAT, "name": now.settings.name, "tables": tables, "ground": ground}
-    with replacing(inputs.folder / FILE) as draft:
-        draft.write_text(json.dumps(content | {"entries": entries, "mark": mark_of(now)}), "utf-8")
-    with replacing(script := path / "reproduce.py") as draft:
-        draft.write_text(_HEAD + "\n".join(lines) + "\n" + _TAIL, "utf-8")
+    content |= {"entries": entries, "mark": mark_of(now)}
+    write_whole(inputs.folder / FILE, json.dumps(content))
+    write_whole(script := path / "reproduce.py", _HEAD + "\n".join(lines) + "\n" + _TAIL)
     return script
 
 

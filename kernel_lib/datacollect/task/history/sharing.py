@@ -4,7 +4,7 @@ import shutil
 from contextlib import suppress
 
 from datacollect.core.errors import StorageError
-from datacollect.core.writing import replacing
+from datacollect.core.writing import write_whole
 from datacollect.store.chunks import Chunks
 from datacollect.store.events import Event
 from datacollect.task.history.journal import Notes
@@ -49,8 +49,7 @@ def merge_versions(state: State, theirs: Record, new: list[Event]) -> None:
 
 
 def ignored_by_git(store: Chunks) -> Chunks:
-    with replacing(store.folder / ".gitignore") as draft:
-        draft.write_text("*\n", encoding="utf-8")
+    write_whole(store.folder / ".gitignore", "*\n")
     return store
 
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ import pandas as pd
 
 from datacollect.core.errors import InputError, listing
 from datacollect.core.results import Result
+from datacollect.core.writing import write_whole
 from datacollect.improvement.fairness.auditing import tables, wording
 from datacollect.improvement.fairness.auditing.basis import checked_threshold
 from datacollect.improvement.fairness.auditing.causal import Causal, compare_within
@@ -147,7 +147,7 @@ class Audit(Result):
 
         html = page(self, admissible)
         if path is not None:
-            Path(path).write_text(html, encoding="utf-8")
+            write_whole(path, html)
         return html
 
     @property

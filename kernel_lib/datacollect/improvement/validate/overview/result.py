@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import nan
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ import pandas as pd
 
 from datacollect.core.errors import counted
 from datacollect.core.results import Result
-from datacollect.core.writing import replacing
+from datacollect.core.writing import write_whole
 from datacollect.improvement.validate.overview import cards, page
 from datacollect.improvement.validate.overview.columns import Column
 from datacollect.improvement.validate.overview.findings import Finding
@@ -94,8 +93,7 @@ class Profile(Result):
         """The overview as one page that needs no network, also written to `path` if given."""
         html = page.document(self.to_dict())
         if path is not None:
-            with replacing(Path(path).expanduser()) as draft:
-                draft.write_text(html, encoding="utf-8")
+            write_whole(path, html)
         return html
 
     def _headline(self) -> str:

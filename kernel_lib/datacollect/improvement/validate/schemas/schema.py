@@ -12,7 +12,7 @@ from datacollect.core.constraints import Constraint, parse_all
 from datacollect.core.errors import InputError, counted, listing, unknown
 from datacollect.core.frames import as_frame
 from datacollect.core.results import summary_html
-from datacollect.core.writing import replacing
+from datacollect.core.writing import write_whole
 from datacollect.improvement.validate.schemas import files
 from datacollect.improvement.validate.schemas.column import Column, truth
 
@@ -124,8 +124,7 @@ class Schema:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the schema as YAML."""
-        with replacing(Path(path).expanduser()) as draft:
-            draft.write_text(files.to_yaml(self), encoding="utf-8")
+        write_whole(path, files.to_yaml(self))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Schema":

@@ -15,7 +15,7 @@ from datacollect.core.reading.read_table import JSON, naming, suffix_of
 from datacollect.core.reading.records import json_records
 from datacollect.core.reading.text import text_of
 from datacollect.core.sheets import fold_name, read_sheet
-from datacollect.core.writing import replacing
+from datacollect.core.writing import write_whole
 from datacollect.labeling.crowd.platforms import ground_truth, label_studio, mturk
 from datacollect.labeling.crowd.platforms.questions import KEY, Answer, Questions
 
@@ -38,8 +38,7 @@ def write_questions(
     texts = PLATFORMS[platform](questions)
     files = {name: text.encode(errors="replace") for name, text in texts.items()}
     for name, content in {**(beside or {}), **files}.items():
-        with replacing(folder / name) as draft:
-            draft.write_bytes(content)
+        write_whole(folder / name, content)
     return [folder / name for name in files]
 
 

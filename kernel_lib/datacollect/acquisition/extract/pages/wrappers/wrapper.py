@@ -20,7 +20,7 @@ from datacollect.core.errors import InputError, counted, listing, unknown
 from datacollect.core.reading.read_table import naming
 from datacollect.core.reading.text import text_of
 from datacollect.core.results import Result
-from datacollect.core.writing import replacing
+from datacollect.core.writing import write_whole
 
 FORMAT = 1
 PAGES, PAGE = "pages", "page"
@@ -83,8 +83,7 @@ class Wrapper(Result):
         """Write the rules as JSON. A field is renamed or removed by editing that."""
         parts = {name: part._asdict() for name, part in self.parts.items()}
         stored = {"format": FORMAT, "labels": sorted(self.labels), "parts": parts}
-        with replacing(Path(path).expanduser()) as draft:
-            draft.write_text(json.dumps(stored, ensure_ascii=False, indent=1), encoding="utf-8")
+        write_whole(path, json.dumps(stored, ensure_ascii=False, indent=1))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Wrapper":
