@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import shutil
 import socket
 from pathlib import Path
 
@@ -229,6 +230,52 @@ def test_a_shared_table_of_paths_is_not_restored(here, monkeypatch):
     monkeypatch.setenv("DATACOLLECT_DATA", str(here / "another user"))
     with pytest.raises(dc.InputError, match="names image files"):
         opened().restore(1)
+
+
+OTHER = FRAME.assign(text=FRAME["text"] + " of a stranger")
+
+
+def bearing_its_id():
+    """The user's task, and a stranger's that has copied its logs and brings other texts."""
+    mine = opened(encoder="tfidf")
+    shutil.copytree("project/.datacollect", "theirs/.datacollect")
+    return mine, opened(OTHER, workspace="theirs/.datacollect")
+
+
+def test_another_tasks_id_neither_reads_nor_shares_nor_deletes_its_tables():
+    mine, theirs = bearing_its_id()
+    assert theirs.share_tables() == 1 and mine._state.table not in theirs._state.journal.shared
+    with pytest.raises(dc.InputError, match="with this id and other rows"):
+        theirs.restore(1)
+    theirs.forget_tables()
+    assert mine.share_tables() == 1
+
+
+def test_merging_a_workspace_with_another_tasks_id_brings_none_of_its_tables():
+    mine, _ = bearing_its_id()
+    third = opened(OTHER, workspace="third", encoder="tfidf")
+    third.merge("theirs/.datacollect")
+    assert mine._state.table not in third._state.journal.tables
+
+
+def test_another_tasks_id_inherits_no_accepted_file(used, here):
+    forged(join(here / "private/pay.csv"))
+    accept(opened())
+    with pytest.raises(dc.InputError, match="have not chosen"):
+        bearing_its_id()[1].evaluate()
+    assert used == []
+
+
+def test_tables_as_release_0_2_stored_them_are_found_by_their_rows_or_accepted():
+    state = opened(FRAME[:40], encoder="tfidf")._state
+    (folder := state.journal.own.folder).rename(folder.with_name(state.record.mark))
+    shutil.copytree("project/.datacollect", "moved")
+    grown = opened(FRAME[10:].assign(new=1))
+    assert len(grown.data_at(1)) == 40 and "trust" not in repr(grown)
+    unlike = opened(OTHER, workspace="moved")
+    assert "task.trust(tables=True)" in repr(unlike)
+    unlike.trust(tables=True)
+    assert "trust" not in repr(unlike) and opened(OTHER, workspace="moved").share_tables() == 2
 
 
 def test_stored_text_stays_text_in_the_script(here):

@@ -2,12 +2,14 @@
 
 import os
 import re
+from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
 
 from platformdirs import user_data_path
 
 from datacollect.core.errors import StorageError
+from datacollect.core.writing import write_whole
 
 LOG_FOLDERS = ("tasks", "matches", "people", "cleanings", "purchases", "extractions")
 _FOLDERS = (*LOG_FOLDERS, "history", "cache", "lake/notes", "lake/fetched")
@@ -45,6 +47,21 @@ def _require_inside(workspace: Path, places: list[Path]) -> None:
 def data_folder() -> Path:
     """The user's own, for what cannot be computed again and must not be handed on."""
     return Path(os.environ.get("DATACOLLECT_DATA") or user_data_path("datacollect"))
+
+
+def digest(*parts: object) -> str:
+    """A file's name for something that is noted in the data folder."""
+    return blake2b("".join(map(ascii, parts)).encode(), digest_size=16).hexdigest()
+
+
+def leave_note(path: Path) -> None:
+    """An empty file. Where none can be written, the user is asked again."""
+    with suppress(StorageError):
+        write_whole(path, b"")
+
+
+def is_noted(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113  (it never raises)
 
 
 def file_name(name: str) -> str:

@@ -53,10 +53,10 @@ class State:
         self._now: tuple[Any, Ledger, Study | None] | None = None
         self._poll: tuple[Any, Poll, RuleTeacher | None] | None = None
         self._casts: dict[Any, Cast] = {}
-        self.trust = Trust(record)
+        self.journal = Notes(record)
+        self.trust = Trust(record, self.journal.custody)
         self.listed: list[Any] = []  # the caller's classes=, in their order; not stored
         self.offered: dict[str, str] = {}  # how each row that `next` returned was chosen
-        self.journal = Notes(record)
         self.reading = Reading()
         self.table: str | None = None  # its name among the stored tables
         self.restored = False  # whether this object has restored a version
@@ -82,6 +82,7 @@ class State:
                 events.append(Event("rows", Register.pack(identity, rows.roles, rows.new)))
             record.write(events)
             try:
+                self.journal.recognize(frame)
                 self.table = self.journal.keep_table(
                     frame, identity.lots, sources=list(sources), settings=bool(changes)
                 )

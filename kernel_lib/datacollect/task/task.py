@@ -154,6 +154,8 @@ class Task(Labelwork, Teamwork, Rulework, Diagnosing, Versioning):
         state = self._state
         on_next = self._queued[1] if self._queued[0] == state.version else ()
         waits = [one.message for one in [trust.waiting_in(state.study.recipe)] if one]
+        with state.locked():
+            waits += state.journal.notes()
         return (*waits, *state.notes, *state.ledger.notes(), *state.poll.notes(), *on_next)
 
     @property
@@ -182,8 +184,14 @@ class Task(Labelwork, Teamwork, Rulework, Diagnosing, Versioning):
     def cluster(self, client: Any) -> None:
         self._state.cluster = checked_cluster(client)
 
-    def trust(self, *names: str) -> None:
-        """Accept models and files that the workspace names, as a message has spelled them."""
+    def trust(self, *names: str, tables: bool = False) -> None:
+        """Accept models and files that the workspace names, as a message has spelled them.
+
+        With `tables`, it is your task of the same id in another place, and may use those tables.
+        """
+        with self._state.locked():
+            custody = self._state.journal.custody
+            custody.adopt(custody.others() if tables else [])
         self._state.trust.choose(map(str, names))
         self._state.reconsider()
         ruling.catch_up(self._state)

@@ -3,18 +3,16 @@
 import os
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from hashlib import blake2b
 from pathlib import Path
 from typing import Any, NoReturn
 
-from datacollect.core.errors import InputError, StorageError, listing
-from datacollect.core.writing import replacing
+from datacollect.core.errors import InputError, listing
 from datacollect.models.encoders import FITTED, IMAGE, PIXELS, TEXT, TFIDF, catalog
 from datacollect.models.recipe import Recipe
 from datacollect.store.vectors import cache_folder
-from datacollect.store.workspace import data_folder
+from datacollect.store.workspace import digest, is_noted, leave_note
+from datacollect.task.custody import Custody
 from datacollect.task.record import Record
 
 Named = str | Path  # a model, or a file
@@ -67,16 +65,15 @@ def bare(recipe: Recipe, *repairs: Waiting) -> Recipe:
 class Trust:
     """What the user chose for a task is noted in their data folder, where no workspace reaches."""
 
-    def __init__(self, record: Record) -> None:
-        self._record, self._workspace = record, record.log.folder.parents[1]
+    def __init__(self, record: Record, custody: Custody) -> None:
+        self._custody, self._workspace = custody, record.log.folder.parents[1]
         self._chosen: set[str] = set()
         self.lake: Any = None
 
     def choose(self, named: Iterable[Named]) -> None:
         for name in {_spelled(one) for one in named if one not in _USUAL} - self._chosen:
             self._chosen.add(name)
-            with suppress(StorageError), replacing(self._note(name)) as draft:  # else ask again
-                draft.touch()
+            leave_note(self._notes(name)[0])
 
     def refusal(self, named: Iterable[Named]) -> str:
         """Why some of these must wait, or nothing."""
@@ -101,11 +98,10 @@ class Trust:
         if one in _USUAL or (name := _spelled(one)) in self._chosen:
             return True
         at_hand = self._is_near(Path(name)) if isinstance(one, Path) else _was_fetched(one)
-        return at_hand or os.path.isfile(self._note(name))  # noqa: PTH113  (it never raises)
+        return at_hand or any(map(is_noted, self._notes(name)))
 
-    def _note(self, name: str) -> Path:
-        digest = blake2b(ascii(name).encode(), digest_size=16).hexdigest()
-        return data_folder() / "trusted" / self._record.mark / digest
+    def _notes(self, name: str) -> list[Path]:
+        return [folder / digest(name) for folder in self._custody.folders("trusted")]
 
     def _is_near(self, file: Path) -> bool:
         """Whether it is in the project or the lake, or is a table that was saved for a join."""

@@ -1,7 +1,7 @@
 """A task's second log: what is noted about its versions, and changes no label or model."""
 
 from contextlib import suppress
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from datacollect.core.errors import StorageError
 from datacollect.store.chunks import Chunks, OwnChunks
 from datacollect.store.events import Event
 from datacollect.store.log import Journal
-from datacollect.store.workspace import data_folder
+from datacollect.task.custody import Custody
 from datacollect.task.history.tables import Tables
 from datacollect.task.record import Record
 
@@ -26,6 +26,7 @@ class Notes:
     def __init__(self, record: Record) -> None:
         self._record, folder = record, record.log.folder
         self.log = Journal(folder.parents[1] / "history" / folder.name, record.log.author)
+        self.custody = Custody(record)
         self._events: list[Event] = []
 
     def all(self) -> list[Event]:
@@ -52,8 +53,12 @@ class Notes:
 
     @property
     def own(self) -> Chunks:
-        """The user's own folder of this task's tables. It is found again if the workspace moves."""
-        return OwnChunks(data_folder() / "versions" / self._record.mark)
+        """Where this task's tables are written, in the user's data folder."""
+        return self.private.stores[0]
+
+    @property
+    def private(self) -> Tables:
+        return Tables(*map(OwnChunks, self.custody.folders("versions")))
 
     @property
     def shared(self) -> Chunks:
@@ -61,7 +66,32 @@ class Notes:
 
     @property
     def tables(self) -> Tables:
-        return Tables(self.own, self.shared)
+        return Tables(*self.private.stores, self.shared)
+
+    def recognize(self, frame: pd.DataFrame, *, lasting: bool = True) -> None:
+        """Adopt the tables that were stored from another place, if `frame` goes on with one.
+
+        Only the user has such a table to pass, whereas a forger can copy all that is in a log.
+        """
+        for folder in self.custody.others():
+            there = Tables(Chunks(folder))
+            sizes = {v["table"]: v["rows"] for v in self.values("table") if v["table"] in there}
+            nearest = sorted(sizes, key=lambda table: abs(sizes[table] - len(frame)))
+            if any(there.is_mostly_in(table, frame) for table in nearest[:_COMPARED]):
+                self.custody.adopt([folder], lasting=lasting)
+
+    def kept_back(self, table: str | None) -> str:
+        """Why a table that is on this machine cannot be used, if that is so."""
+        if table not in Tables(*map(Chunks, self.custody.others())) or table in self.tables:
+            return ""
+        return (
+            "Some versions' tables were stored by a task with this id and other rows, so they are "
+            "neither read nor shared. If this workspace is your own, run task.trust(tables=True)."
+        )
+
+    def notes(self) -> list[str]:
+        tables = [v["table"] for v in self.values("table")] if self.custody.others() else []
+        return list(islice(filter(None, map(self.kept_back, tables)), 1))
 
     def keep_table(self, frame: pd.DataFrame, lots: np.ndarray, **about: Any) -> str:
         """Store the table, and then the event that names it."""

@@ -10,7 +10,6 @@ from datacollect.core.errors import InputError, listing, unknown
 from datacollect.core.frames import private_copy
 from datacollect.core.kinds import kind_of
 from datacollect.task.history.standing import KINDS
-from datacollect.task.history.tables import Tables
 from datacollect.task.history.timeline import Timeline, Version
 from datacollect.task.identity import Identity, Register
 from datacollect.task.record import Record
@@ -56,6 +55,8 @@ def record_at(record: Record, version: Version) -> Record:
 def identity_at(state: State, table: str | None, settings: Settings) -> Identity:
     if table == state.table:
         return Identity(state.rows.frame, settings)
+    if refusal := state.journal.kept_back(table):
+        raise InputError(refusal)
     tables = state.journal.tables
     frame = tables.read(table)
     known_by = settings.identity if settings.id is None else [settings.id]
@@ -65,7 +66,7 @@ def identity_at(state: State, table: str | None, settings: Settings) -> Identity
             f"This version's table was shared without {listing(lacking)}, which it needs. "
             "Whoever made it can call task.share_tables(sensitive=True)."
         )
-    if table not in Tables(state.journal.own) and _names_images(frame, settings):
+    if table not in state.journal.private and _names_images(frame, settings):
         raise InputError(
             "This version's table is someone else's and names image files, so it is not opened. "
             "Ask for the table, and pass it to task.update."

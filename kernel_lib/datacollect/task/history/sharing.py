@@ -19,11 +19,11 @@ def share_tables(state: State, sensitive: bool) -> int:
         journal, names = state.journal, _tables_in(state.journal)
         private = [] if sensitive else record.ever_sensitive
     # Only the user's own: someone else's list of chunks could give a sensitive column a new name.
-    return _copy(Tables(journal.own), names, ignored_by_git(journal.shared), private)
+    return _copy(journal.private, names, ignored_by_git(journal.shared), private)
 
 
 def forget_tables(state: State) -> None:
-    for store in (state.journal.own, state.journal.shared):
+    for store in state.journal.tables.stores:
         try:
             with suppress(FileNotFoundError):
                 shutil.rmtree(store.folder)
@@ -37,7 +37,8 @@ def merge_versions(state: State, theirs: Record, new: list[Event]) -> None:
     known = {event.id for event in journal.all()}
     noted = [event for event in other.all() if event.id not in known]
     # What was private stays so, and what they had put in their workspace goes into this one.
-    _copy(Tables(other.own), _tables_in(other), journal.own)
+    other.recognize(state.rows.frame, lasting=False)
+    _copy(other.private, _tables_in(other), journal.own)
     if other.shared.folder.is_dir():
         _copy(Tables(other.shared), _tables_in(other), ignored_by_git(journal.shared))
     if new or any(event.action == "table" for event in noted):

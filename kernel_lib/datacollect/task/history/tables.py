@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from datacollect.core.canon import spell_all
+from datacollect.core.canon import row_marks, spell_all
 from datacollect.core.errors import InputError, StorageError
 from datacollect.core.frames import plain
 from datacollect.store.chunks import Chunks
@@ -79,6 +79,17 @@ class Tables:
             kept[name].equals(cells) or (spell_all(kept[name]) == spell_all(cells)).all()
             for name, cells in frame.items()
         )
+
+    def is_mostly_in(self, table: str, frame: pd.DataFrame) -> bool:
+        """Whether the frame has all the table's columns, and over half of its distinct rows."""
+        try:
+            kept = self.read(table)
+        except (InputError, StorageError):
+            return False
+        if kept.empty or not all(name in frame for name in kept):
+            return False
+        ours, theirs = (row_marks(one, kept.columns) for one in (kept, frame))
+        return bool(pd.Series(ours).drop_duplicates().isin(theirs).mean() > 1 / 2)
 
     def withheld(self, table: str | None) -> list[Any]:
         return [c["name"] for c in self._manifest(table)["columns"] if not self._has(c)]
