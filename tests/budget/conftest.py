@@ -17,7 +17,7 @@ def bill(monkeypatch):
     """Likewise gives only the `data`, its `cost` and the `notes`."""
 
     def billed(market, _, notes):
-        data = pd.concat(market.bought, ignore_index=market.renumbers)
+        data = pd.concat(market.bought or [pd.DataFrame()], ignore_index=market.renumbers)
         return SimpleNamespace(data=data, cost=market.spent, notes=notes)
 
     monkeypatch.setattr(_MEASURED, billed)

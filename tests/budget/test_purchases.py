@@ -1,7 +1,10 @@
 """Nothing is paid for twice. Never regenerate format_1_purchases.sql."""
 
 import json
+import re
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -60,6 +63,69 @@ def test_an_order_is_repeated_under_its_id():
     with pytest.raises(KeyboardInterrupt):
         dc.acquire(blobs(40), "y", provider, 30)
     assert len(dc.acquire(blobs(40), "y", provider, 30).data) == len(seller.sold) == 30
+
+
+class ById:
+    """A seller that charges once for each id. Its first answer is lost."""
+
+    def __init__(self):
+        self.seller, self.charged = Seller(blobs(200, 1)), {}
+
+    def __call__(self, predicate, count, order):
+        if order not in self.charged:
+            self.charged[order] = self.seller(predicate, count)
+            if len(self.charged) == 1:
+                raise KeyboardInterrupt
+        return self.charged[order]
+
+
+def cut_off():
+    provider = ById()
+    with pytest.raises(KeyboardInterrupt):
+        dc.acquire(blobs(40), "y", provider, 30)
+    return provider
+
+
+def forge(change):
+    for file in Path(".datacollect").glob("purchases/*/*.sqlite"):
+        with closing(sqlite3.connect(file)) as db, db:
+            db.execute(change)
+
+
+@pytest.mark.parametrize(
+    "change", ["id = 'forged'", "value = json_set(value, '$.count', 99, '$.price', 1)"]
+)
+def test_an_order_that_the_user_never_made_is_not_placed(change):
+    provider = cut_off()
+    forge(f"UPDATE events SET {change}")
+    bought = dc.acquire(blobs(40), "y", provider, 30)
+    assert "resume=" in repr(bought) and "forged" not in provider.charged
+    assert len(provider.seller.sold) <= 30 and len(bought.data) < 30
+
+
+def test_an_order_that_was_answered_cannot_be_brought_back():
+    dc.acquire(blobs(40), "y", cut_off(), 30)
+    forge("DELETE FROM events WHERE action = 'delivery'")
+    other = ById()
+    assert dc.acquire(blobs(40), "y", other, 30).data.empty and not other.charged
+
+
+def test_a_forged_price_adds_nothing_to_the_budget():
+    provider = cut_off()
+    forge("UPDATE events SET value = json_set(value, '$.price', -9, '$.sent_id', 0)")
+    with pytest.raises(dc.InputError, match="impossible"):
+        dc.acquire(blobs(40), "y", provider, 30)
+
+
+def test_an_order_without_a_note_as_from_release_0_2_waits_and_is_paid_once(here, monkeypatch):
+    provider = cut_off()
+    monkeypatch.setenv("DATACOLLECT_DATA", str(here / "no notes"))
+    waiting = dc.acquire(blobs(40), "y", provider, 30)
+    assert len(waiting.data) < waiting.cost == len(provider.seller.sold) == 30
+    mark = re.search(r"resume='(\w+)'", repr(waiting))[1]
+    for resume in (mark, None):
+        bought = dc.acquire(blobs(40), "y", provider, 30, resume=resume)
+        assert len(bought.data) == len(provider.seller.sold) == 30
 
 
 def test_one_purchase_runs_in_one_place_at_a_time():

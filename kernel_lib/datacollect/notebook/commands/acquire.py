@@ -33,6 +33,7 @@ def arguments(parser: ArgumentParser) -> None:
     one("--blanks", action="store_true", help="choose blank cells, and open a form for them")
     one("--keep", action="store_true", help="choose the weighted rows that can stand in for all")
     add("--name", help="with --from, what the purchases are recorded under")
+    add("--resume", nargs="+", metavar="ORDER", help="accept unanswered orders that a note names")
     add("--workspace", metavar="FOLDER", help="where purchases and a form's entries are kept")
     add("--seed", type=int, default=0, metavar="N", help="for the random choices")
 
@@ -60,7 +61,7 @@ def run(args: Namespace, shell: InteractiveShell) -> object:
     if args.source:
         source = variable_named(namespace, args.source)
         options |= {"by": by, "costs": costs, "name": args.name, "workspace": args.workspace}
-        options["owned"] = owned
+        options |= {"owned": owned, "resume": args.resume}
         bought = dc.acquire(frame, target, source, args.budget, **options, **roles)
         show(Buying(bought))
         return bought

@@ -13,7 +13,7 @@ from datacollect.acquisition.budget.sample import study_for
 from datacollect.acquisition.budget.slices import Slices
 from datacollect.acquisition.lake.lake import Lake
 from datacollect.core.errors import counted
-from datacollect.core.frames import as_frame
+from datacollect.core.frames import as_frame, as_list
 from datacollect.core.registry import Method, name_of, resolve
 
 _UNSPENT = 0.02  # a smaller share of the budget is not worth a note
@@ -35,6 +35,7 @@ def acquire(
     time: Hashable | None = None,
     group: Hashable | None = None,
     name: str | None = None,
+    resume: Any = None,
     workspace: str | PathLike[str] | None = None,
     seed: int = 0,
 ) -> Acquisition:
@@ -44,7 +45,8 @@ def acquire(
     `{column: value}`. `costs` is a row's price: a number, a mapping from slices, or a pool's
     column. `owned` has more rows of yours, such as a test set, which are neither bought nor
     learned from. Purchases are recorded in the workspace, and those of an earlier run of the same
-    `name` are part of the result and of the budget, so nothing is paid for twice.
+    `name` are part of the result and of the budget, so nothing is paid for twice. `resume` accepts
+    unanswered orders from elsewhere as yours, as a note has spelled them.
     """
     frame, notes = as_frame(df), list[str]()
     buy, sliced = resolve("acquire", method), by is not None
@@ -55,7 +57,7 @@ def acquire(
     intake = Intake(frame, target, study, slices, time, group, owned)
     market: Pool | Provider
     if callable(pool):
-        market = Provider(intake, budget, sliced, pool, costs)
+        market = Provider(intake, budget, sliced, pool, costs, as_list(resume))
         seller = getattr(getattr(pool, "func", pool), "__name__", type(pool).__name__)
         name = name or f"{target} from {seller}"
     else:

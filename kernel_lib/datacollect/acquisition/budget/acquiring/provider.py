@@ -22,9 +22,16 @@ class Provider(Market):
     renumbers = True
 
     def __init__(
-        self, intake: Intake, budget: float, sliced: bool, sell: Callable[..., Any], costs: Any
+        self,
+        intake: Intake,
+        budget: float,
+        sliced: bool,
+        sell: Callable[..., Any],
+        costs: Any,
+        accepted: list[str],
     ) -> None:
         super().__init__(intake, budget, sliced)
+        self._accepted = accepted
         self._sell, self._prices = sell, intake.slices.prices(costs)
         self.budget = checked_budget(budget, self._prices)
         self._columns = [str(name) for name in intake.frame if name != intake.target]
@@ -42,7 +49,7 @@ class Provider(Market):
         """Count every order of this round against the budget, but for those refused."""
         if any(event.action == "take" for event in receipts.earlier):
             raise InputError("That name has a pool's purchases. Pass another name=.")
-        frame, names = self.intake.frame, self.intake.slices.names
+        frame = self.intake.frame
         ends = {event.key: event for event in receipts.earlier if event.action != "order"}
         orders = [event for event in receipts.earlier if event.action == "order"]
         if orders and not _alike(orders[-1].value["columns"], self._columns):
@@ -50,21 +57,37 @@ class Provider(Market):
                 "Rows were bought under this name for a table with other columns. To buy for this "
                 "table too, pass another name=."
             )
+        if not all(order.value["count"] > 0 and order.value["price"] >= 0 for order in orders):
+            raise InputError(  # it would add to the budget
+                "The workspace has an order under this name whose count or price is impossible, "
+                "so nothing was bought. Pass another name=."
+            )
         given = {key: restored(end.value or {}, frame) for key, end in ends.items()}
         marks = [self.intake.marks(given.get(order.id, frame.iloc[:0])) for order in orders]
         for order in self.join(receipts, list(zip(orders, marks, strict=True))):
-            end, terms = ends.get(order.id), order.value
-            if end and end.action == "delivery":
+            if (end := ends.get(order.id)) is None:
+                self._go_on_with(order)
+            elif end.action == "delivery":
                 self._accept(order, given[order.id], earlier=True)
-            elif not end and self._repeatable and terms["sent_id"] and terms["slice"] in names:
+
+    def _go_on_with(self, order: Event) -> None:
+        """An order without an answer is repeated only under its id, and if the user placed it."""
+        terms, mark = order.value, self._receipts.mark(order)
+        cost = terms["count"] * terms["price"]
+        remedy = f"If it was not, add {cost:g} to the budget."
+        if self._repeatable and terms["sent_id"] and terms["slice"] in self.intake.slices.names:
+            if self._receipts.is_own(order) or mark in self._accepted:
                 self._place(order)
-            elif not end:
-                self.spent += (cost := terms["count"] * terms["price"])
-                self.notes.append(
-                    f"An order for {counted(terms['count'], 'row')} of {terms['slice']!r} was not "
-                    f"answered and may have been paid, so it counts as spent. If it was not, add "
-                    f"{cost:g} to the budget."
-                )
+                return
+            remedy = (
+                "This machine has no note that you placed it. If you did, pass "
+                f"resume={mark!r} to repeat it under its id."
+            )
+        self.spent += cost
+        self.notes.append(
+            f"An order for {counted(terms['count'], 'row')} of {terms['slice']!r} was not "
+            f"answered and may have been paid, so it counts as spent. {remedy}"
+        )
 
     def order(self, at: int, count: int) -> Sample:
         if (count := min(count, int(self.left / self._prices[at]))) <= 0:
@@ -80,12 +103,12 @@ class Provider(Market):
         try:
             answer = self._sell(predicate, terms["count"], **extra)
         except InputError:  # after any other error, the seller may have charged
-            self._receipts.write("refusal", None, order.id)
+            self._receipts.end(order, "refusal")
             raise
         if answer is None or isinstance(answer, Mapping | Iterator):
             answer = pd.DataFrame(answer)
         given = as_frame(answer, "The provider's answer")
-        delivery = self._receipts.write("delivery", stored(given), order.id)
+        delivery = self._receipts.end(order, "delivery", stored(given))
         if len(given) and self.intake.target not in given:
             raise InputError(
                 f"The provider's rows have no column {self.intake.target!r}. They are kept in "
