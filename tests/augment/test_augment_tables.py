@@ -128,7 +128,7 @@ def test_balancing_raises_the_smallest_classes_first(counts, n):
         ({"method": "edits"}, "No feature holds text"),
         ({"method": "patching"}, "needs the option by="),
         ({"method": dc.method("patching", by="x0")}, "2 to 8"),
-        ({"method": dc.method("mixup", alpha=0)}, "positive"),
+        ({"method": dc.method("mixup", alpha=0)}, "alpha=0 .* above 0"),
         ({"method": dc.method("smote", k=10**9)}, "at most 1,000"),
         ({"n": 0}, "not a count"),
         ({"n": 10**9}, "in parts"),

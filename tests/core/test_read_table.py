@@ -16,7 +16,6 @@ CLEAN = (
     "zip,city,amount,day\n00501,Zürich,1234.5,2024-01-15\n"
     "02134,Malmö,-20.25,2024-02-03\n10001,Köln,0.75,2024-03-28\n"
 )
-ROWS = CLEAN.partition("\n")[2]
 GERMAN = (
     "zip;city;amount;day\r\n00501;Zürich;1.234,50;15.01.2024\r\n"
     "02134;Malmö;-20,25;03.02.2024\r\n10001;Köln;0,75;28.03.2024\r\n"

@@ -19,6 +19,7 @@ from datacollect.core.lots import drawn
 from datacollect.core.progress import chunks
 from datacollect.models import encoders
 from datacollect.models.encoders.corpus import Fitted
+from datacollect.models.linear import unit
 from datacollect.store.vectors import STORED, VectorCache
 
 _TEXTS_PER_CHUNK = 1024
@@ -105,7 +106,7 @@ def _encode(items: list[Any], model: str, images: bool) -> np.ndarray:
     vectors = encoders.load(model, images)(items)
     if not images:
         vectors[[not text for text in items]] = 0
-    return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)).astype(STORED)
+    return unit(vectors).astype(STORED)
 
 
 def _cache_name(model: str) -> str:

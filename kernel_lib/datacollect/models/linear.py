@@ -34,16 +34,21 @@ class Linear:
         return self.scores(x).argmax(axis=1)
 
 
-def softmax(scores: np.ndarray, axis: int = -1) -> np.ndarray:
+def softmax(scores: np.ndarray) -> np.ndarray:
     """
     >>> softmax(np.array([[1000.0, 1000.0]])).tolist()
     [[0.5, 0.5]]
     """
     # The floor keeps results clear of subnormal numbers, on which arithmetic is very slow.
-    shifted = np.maximum(scores - scores.max(axis=axis, keepdims=True), -30)
+    shifted = np.maximum(scores - scores.max(axis=-1, keepdims=True), -30)
     np.exp(shifted, out=shifted)
-    shifted /= shifted.sum(axis=axis, keepdims=True)
+    shifted /= shifted.sum(axis=-1, keepdims=True)
     return shifted
+
+
+def unit(rows: np.ndarray) -> np.ndarray:
+    """Each row at length 1. Zeros stay zeros."""
+    return rows / np.linalg.norm(rows, axis=-1, keepdims=True).clip(1e-9)
 
 
 def side_by_side(models: Sequence[Linear]) -> Linear:
@@ -171,8 +176,8 @@ def fit_logistic(
     return Linear(coef, intercept)
 
 
-def laplace(model: Linear, x: np.ndarray, *, c: float = 10.0) -> Ridge:
+def laplace(model: Linear, x: np.ndarray) -> Ridge:
     """The posterior around a logistic `model` fitted to `x`; all classes share one covariance."""
     others = max(int((model.intercept != _ABSENT).sum()) - 1, 1)
     curvature = (1 - np.square(model.proba(x)).sum(axis=1)) / others
-    return Ridge(x, np.maximum(curvature, 1e-3), penalty_for(x, c))
+    return Ridge(x, np.maximum(curvature, 1e-3), penalty_for(x))

@@ -120,12 +120,16 @@ class Trainer:
                 self._known, self._slots[new] = known, np.arange(len(self._known), len(known))
             return self._known[self._slots[rows]]
 
+    @property
+    def embedded_width(self) -> int:
+        """How many of the dense features, which come first, are embeddings."""
+        first, embedded = self.frame.iloc[self.context_rows[:1]], self.reader.featurizer.embedded
+        return sum(encode(first[name]).shape[1] for name, encode in embedded.items())
+
     @cached_property
     def space(self) -> Space:
-        featurizer, first = self.reader.featurizer, self.frame.iloc[self.context_rows[:1]]
-        width = sum(encode(first[name]).shape[1] for name, encode in featurizer.embedded.items())
-        encoder = self.inputs.encoders["text"] if featurizer.texts else TFIDF
-        return Space(self.context, width, None if encoder in FITTED else encoder)
+        encoder = self.inputs.encoders["text"] if self.reader.featurizer.texts else TFIDF
+        return Space(self.context, self.embedded_width, None if encoder in FITTED else encoder)
 
     def fit(self, rows: np.ndarray, y: np.ndarray, recipe: Recipe) -> Head:
         """Learn from the targets `y[rows]`."""

@@ -37,7 +37,7 @@ export function proposal(s: State): Value | null {
   return live(s, s.draft) ?? own ?? suggestion(s) ?? (composed ? [] : null);
 }
 
-export const spanText = (row: Row | undefined): string =>
+const spanText = (row: Row | undefined): string =>
   row?.cells.find((cell) => cell.kind === "spans")?.text ?? "";
 
 /** Toggle a class of a set, or give it to the selected words. */

@@ -9,7 +9,7 @@ import pandas as pd
 
 from datacollect.acquisition.enrich.joining.keys import words
 from datacollect.acquisition.enrich.schemas import check_answers, match_columns
-from datacollect.core.canon import fingerprints, spell, spell_all
+from datacollect.core.canon import row_marks, spell
 from datacollect.core.errors import InputError, counted, listing, unknown
 from datacollect.core.frames import as_frame, is_blank, require_columns
 from datacollect.core.results import Result
@@ -143,10 +143,7 @@ def _usable(
     theirs: pd.DataFrame, study: Study, shared: list[Hashable], notes: list[str]
 ) -> pd.DataFrame:
     """Without copies of one's own rows, which would give the test rows' labels away."""
-    own, marks = (
-        fingerprints([spell_all(one[name]) for name in shared])
-        for one in (study.bench.frame, theirs)
-    )
+    own, marks = row_marks(study.bench.frame, shared), row_marks(theirs, shared)
     if len(pd.unique(own)) >= _FEWEST_DISTINCT * len(own) and (copies := np.isin(marks, own)).any():
         notes.append(f"Left out {counted(int(copies.sum()), 'related row')} that you have too.")
         theirs = theirs[~copies]

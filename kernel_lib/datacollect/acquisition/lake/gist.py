@@ -19,6 +19,7 @@ from datacollect.core.errors import InputError
 from datacollect.core.progress import chunks, listening
 from datacollect.models import encoders
 from datacollect.models.embed import vectors_of
+from datacollect.models.linear import unit
 from datacollect.store.vectors import STORED
 
 _WORDS_FROM = 20_000  # distinct cells of a column
@@ -135,8 +136,7 @@ class Gists:
 
     def center(self, vectors: np.ndarray) -> np.ndarray:
         """Unit vectors without what all tables have in common, which is mostly being a table."""
-        moved = (vectors - self._average) * vectors.any(axis=-1, keepdims=True)
-        return moved / np.linalg.norm(moved, axis=-1, keepdims=True).clip(1e-9)
+        return unit((vectors - self._average) * vectors.any(axis=-1, keepdims=True))
 
     @cached_property
     def _average(self) -> np.ndarray:

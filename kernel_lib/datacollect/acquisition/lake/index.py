@@ -57,6 +57,9 @@ class Index:
             raise unknown("table", table, self.places, "lake.tables lists them.")
         return self.places[table]
 
+    def entry(self, table: str) -> Entry:
+        return self.entries[self.place(table)]
+
     def load(self, place: int) -> pd.DataFrame:
         entry = self.entries[place]
         if entry.path is None:

@@ -90,8 +90,7 @@ class Lake:
 
     def describe(self, table: str, description: str | None = None, *, tags: Any = None) -> None:
         """Keep a description or tags in the workspace. Keyword search reads them."""
-        index = self._now.index
-        metadata.describe(index.entries[index.place(table)], self.workspace, description, tags)
+        metadata.describe(self._now.index.entry(table), self.workspace, description, tags)
         self._now.forget_notes()
 
     def load(self, table: str) -> pd.DataFrame:
@@ -101,14 +100,12 @@ class Lake:
 
     def origin(self, table: str) -> tuple[Path, str | None] | None:
         """A table's file and its part of it, as `dc.read_table` takes them; None for a frame."""
-        index = self._now.index
-        entry = index.entries[index.place(table)]
+        entry = self._now.index.entry(table)
         return None if entry.path is None else (entry.path, entry.part or None)
 
     def code(self, table: str) -> str:
         """A Python expression for a table. That of a frame is the name it was given."""
-        index = self._now.index
-        entry = index.entries[index.place(table)]
+        entry = self._now.index.entry(table)
         if entry.path is None:
             variable = entry.part.removesuffix(".reset_index()")
             return entry.part if variable.isidentifier() else f"lake.load({table!r})"

@@ -49,9 +49,7 @@ class Grid:
         x = np.empty((len(frame), len(self.names)))
         for place, name in enumerate(self.names):
             if (values := self._categories.get(name)) is None:
-                x[:, place] = np.nan_to_num(
-                    as_numbers(frame[name]), nan=np.nan, posinf=np.nan, neginf=np.nan
-                )
+                x[:, place] = as_numbers(frame[name])
             else:
                 codes = values.index.get_indexer(spell_all(frame[name]))
                 x[:, place] = np.where(is_blank(frame[name]), np.nan, codes % (len(values) + 1))

@@ -8,7 +8,7 @@ import pandas as pd
 
 from datacollect.models import encoders
 from datacollect.models.embed import vectors_of
-from datacollect.models.few.views import unit
+from datacollect.models.linear import unit
 from datacollect.models.splits import Split, folds
 
 _FOLDS = 5

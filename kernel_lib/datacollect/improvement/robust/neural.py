@@ -23,6 +23,13 @@ class Plain(Objective):
     def loss(self, run: Run, rows: np.ndarray) -> Tensor:
         return self.mean(run, cross_entropy(run.logits(rows), run.tensor(run.y[rows])), rows)
 
+    def loss_through(self, table: np.ndarray, run: Run, rows: np.ndarray) -> Tensor:
+        """Each unverified label counts for the classes in its row of `table`."""
+        y = run.y[rows]
+        chances = np.where(self.problem.clean[rows, None], np.eye(len(table))[y], table[y])
+        joint = run.logits(rows).log_softmax(dim=1) + run.tensor(np.log(chances.clip(1e-9)))
+        return self.mean(run, -joint.logsumexp(dim=1), rows)
+
     def mean(self, run: Run, losses: Tensor, rows: np.ndarray) -> Tensor:
         return (losses * run.tensor(self.problem.weights[rows])).sum() / max(len(rows), 1)
 

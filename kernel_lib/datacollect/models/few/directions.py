@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from datacollect.models.embed import vectors_of
-from datacollect.models.few.views import Views, unit
-from datacollect.models.linear import Linear, softmax
+from datacollect.models.few.views import Views
+from datacollect.models.linear import Linear, softmax, unit
 
 _TEMPLATES = (
     "{}",

@@ -10,6 +10,8 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
+from datacollect.models.linear import unit
+
 Views = dict[str, Any]  # by name, a dense or sparse matrix with a row per row
 
 _NEIGHBORS = 10
@@ -18,10 +20,6 @@ _TOKEN = re.compile(r"\w+|[^\w\s]")
 _MOST_CHARACTERS = 2000
 _MOST_SHAPED = 100  # numeric columns; beyond, each is only a score and a rank
 _MOST_STRESSED = 1500
-
-
-def unit(rows: np.ndarray) -> np.ndarray:
-    return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-12)
 
 
 class Meaning:

@@ -87,8 +87,7 @@ def _outputs(y: np.ndarray, kind: str, classes: int) -> np.ndarray:
 def _base(study: Study, rows: np.ndarray) -> np.ndarray:
     """The model's own features, with embeddings cut down to their main directions."""
     dense, featurizer = study.trainer.features(rows).dense, study.trainer.reader.featurizer
-    first = study.bench.frame.iloc[rows[:1]]
-    width = sum(encode(first[name]).shape[1] for name, encode in featurizer.embedded.items())
+    width = study.trainer.embedded_width
     embedded, table = dense[:, :width], dense[:, width:] * np.float32(len(featurizer.table) ** 0.5)
     if min(embedded.shape) > _EMBEDDED:
         embedded = PCA(_EMBEDDED, whiten=True, random_state=0).fit_transform(embedded)

@@ -13,16 +13,15 @@ from datacollect.acquisition.generate.augmenting.images.cells import saved
 from datacollect.acquisition.generate.augmenting.maker import Augmenter
 from datacollect.acquisition.generate.augmenting.methods.auto import suited
 from datacollect.acquisition.generate.augmenting.source import Source
+from datacollect.acquisition.generate.request import real_rows, require_room
 from datacollect.acquisition.generate.tables.columns import stand_ins
 from datacollect.core.errors import InputError, counted, require_count
 from datacollect.core.frames import as_frame, is_blank, private_copy, require_columns
 from datacollect.core.images import is_image
-from datacollect.core.kinds import GENERATED, is_generated, kind_of
+from datacollect.core.kinds import GENERATED, kind_of
 from datacollect.core.registry import Method, resolve
 from datacollect.models.studying import study_of
 from datacollect.store.vectors import cache_folder
-
-_MOST_CELLS = 10**9
 
 
 def augment(
@@ -51,18 +50,14 @@ def augment(
        size fits  is_generated
     5     8    n          True
     """
-    run, real, notes = resolve("augment", method), private_copy(as_frame(df)), []
+    run, real, notes = resolve("augment", method), private_copy(as_frame(df)), list[str]()
     require_count("seed", seed, 0)
     require_columns(real, [target])
     if target == GENERATED:
         raise InputError(f"{GENERATED!r} is the name that marks new rows. Rename the target.")
     if n is not None:
-        require_count("n", n)
-        if n * real.shape[1] > _MOST_CELLS:
-            raise InputError(f"{n:,} rows are over {_MOST_CELLS:,} cells. Generate them in parts.")
-    if (marked := is_generated(real)).any():
-        notes.append(f"{counted(marked.sum(), 'row')} generated earlier left out.")
-    real = real[~marked].drop(columns=GENERATED, errors="ignore")
+        require_room(n, real)
+    real = real_rows(real, notes)
     labeled = np.flatnonzero(~is_blank(real[target]))
     if len(labeled) < 2:
         raise InputError(f"{target!r} has {counted(len(labeled), 'label')}. Pass at least 2.")

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from datacollect.acquisition.generate.request import real_rows, require_room
 from datacollect.acquisition.generate.tables.plan import Plan
 from datacollect.acquisition.generate.tables.rules import Slice
 from datacollect.acquisition.generate.tables.synthesis import Synthesis
@@ -12,10 +13,9 @@ from datacollect.acquisition.generate.tables.table import table_of
 from datacollect.core.constraints import parse_all
 from datacollect.core.errors import InputError, listing, require_count
 from datacollect.core.frames import as_frame, as_list, private_copy, require_columns
-from datacollect.core.kinds import GENERATED, is_generated
+from datacollect.core.kinds import GENERATED
 from datacollect.core.registry import Method, name_of, resolve
 
-_MOST_CELLS = 10**9
 _MOST_COLUMNS = 500
 _FEWEST_ROWS = 5
 
@@ -52,18 +52,13 @@ def synthesize(
     """
     resolve("synthesize", method)
     require_count("seed", seed, 0)
-    simulated, notes = name_of(method) == "simulator", []
+    simulated, notes = name_of(method) == "simulator", list[str]()
     real = pd.DataFrame() if df is None and simulated else private_copy(as_frame(df))
-    if GENERATED in real:
-        marked = is_generated(real)
-        real = real[~marked].drop(columns=GENERATED)
-        notes += [f"{marked.sum():,} rows that were generated are left out."] * bool(marked.any())
+    real = real_rows(real, notes)
     if not simulated:
         _require_size(real)
     n = len(real) if n is None else n
-    require_count("n", n)
-    if n * max(real.shape[1], 1) > _MOST_CELLS:
-        raise InputError(f"{n:,} rows are over {_MOST_CELLS:,} cells. Generate them in parts.")
+    require_room(n, real)
     keep, hide, wanted = as_list(keep), as_list(hide), Slice(where)
     roles = [name for name in (target, time, group) if name is not None]
     if df is not None:

@@ -11,7 +11,7 @@ from datacollect.core.errors import unknown
 NO, YES, UNKNOWN = range(3)
 TOLERANCE = 0.05
 
-_KNOWN, _ANY = [NO, YES], [NO, YES, UNKNOWN]
+_ANY = [NO, YES, UNKNOWN]
 
 
 def _block(truths: list[int], decisions: list[int]) -> np.ndarray:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.stats import rankdata
 
-from datacollect.models.few.views import unit
+from datacollect.models.linear import unit
 from datacollect.models.neighbors import neighbors
 
 _FAR, _FAR_EMBEDDED = 3.5, 2.5  # distances between unit vectors have a short tail

@@ -5,9 +5,7 @@ import numpy as np
 from datacollect.core.registry import register
 from datacollect.improvement.robust.neural import EPOCHS, Plain, fit_of, train_net
 from datacollect.improvement.robust.problem import Fit, Problem, traits
-from datacollect.improvement.robust.selecting import (
-    with_verified,
-)
+from datacollect.improvement.robust.selecting import with_verified
 from datacollect.models.loop import Run, Tensor
 
 _RELATED = 5  # classes that a label may stand for
@@ -30,10 +28,7 @@ class Adapting(Plain):
     def loss(self, run: Run, rows: np.ndarray) -> Tensor:
         if self.graph is None:
             return super().loss(run, rows)
-        own = np.eye(len(self.graph))[run.y[rows]]
-        related = np.where(self.problem.clean[rows, None], own, self.graph[run.y[rows]])
-        joint = run.logits(rows).log_softmax(dim=1) + run.tensor(np.log(related.clip(1e-9)))
-        return self.mean(run, -joint.logsumexp(dim=1), rows)
+        return self.loss_through(self.graph, run, rows)
 
 
 @register(paper="Chen and Gupta, 2015")

@@ -34,10 +34,7 @@ class Forward(Plain):
     def loss(self, run: Run, rows: np.ndarray) -> Tensor:
         if self.rates is None:
             return super().loss(run, rows)
-        own = np.eye(len(self.rates))[run.y[rows]]
-        chances = np.where(self.problem.clean[rows, None], own, self.rates.T[run.y[rows]])
-        joint = run.logits(rows).log_softmax(dim=1) + run.tensor(np.log(chances.clip(1e-9)))
-        return self.mean(run, -joint.logsumexp(dim=1), rows)
+        return self.loss_through(self.rates.T, run, rows)
 
 
 def _read_rates(rates: Any, k: int) -> np.ndarray:

@@ -7,8 +7,7 @@ from scipy.special import log_softmax
 from datacollect.core.errors import require_count
 from datacollect.core.registry import register
 from datacollect.improvement.robust.problem import Fit, Problem, Rows, traits
-from datacollect.models.few.views import unit
-from datacollect.models.linear import softmax
+from datacollect.models.linear import softmax, unit
 
 _USUAL_SHARPNESS = 20
 _POOL, _POOL_WORTH = 5000, 3

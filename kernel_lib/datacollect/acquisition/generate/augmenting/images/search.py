@@ -63,7 +63,7 @@ class Controller:
 
     @property
     def proba(self) -> np.ndarray:
-        return softmax(self.logits[None].copy())[0]
+        return softmax(self.logits)
 
     def draw(self, *shape: int) -> np.ndarray:
         return self.rng.choice(len(self.logits), shape, p=self.proba)
