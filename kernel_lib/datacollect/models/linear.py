@@ -34,15 +34,15 @@ class Linear:
         return self.scores(x).argmax(axis=1)
 
 
-def softmax(scores: np.ndarray) -> np.ndarray:
+def softmax(scores: np.ndarray, axis: int = -1) -> np.ndarray:
     """
     >>> softmax(np.array([[1000.0, 1000.0]])).tolist()
     [[0.5, 0.5]]
     """
     # The floor keeps results clear of subnormal numbers, on which arithmetic is very slow.
-    shifted = np.maximum(scores - scores.max(axis=-1, keepdims=True), -30)
+    shifted = np.maximum(scores - scores.max(axis=axis, keepdims=True), -30)
     np.exp(shifted, out=shifted)
-    shifted /= shifted.sum(axis=-1, keepdims=True)
+    shifted /= shifted.sum(axis=axis, keepdims=True)
     return shifted
 
 
