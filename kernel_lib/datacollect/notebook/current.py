@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from threading import RLock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 from weakref import WeakSet
 
 from datacollect.core.errors import InputError
@@ -33,15 +33,19 @@ class Current:
 
     def discover(self) -> "Task | None":
         """Adopt a task that is new among the notebook's variables, and return the current one."""
-        if kind := getattr(sys.modules.get("datacollect.task.task"), "Task", None):
-            with self._lock:
-                for value in list(self.namespace.values()):
-                    if issubclass(type(value), kind) and value not in self._seen:
-                        self.use(value)
+        with self._lock:
+            for value in list(self.namespace.values()):
+                if is_task(value) and value not in self._seen:
+                    self.use(value)
         return self.task
 
 
 current = Current()
+
+
+def is_task(value: object) -> "TypeGuard[Task]":
+    """Without importing `Task`, which brings scikit-learn along."""
+    return issubclass(type(value), getattr(sys.modules.get("datacollect.task.task"), "Task", ()))
 
 
 def follower(task: "Task") -> "FollowingTask | None":

@@ -2,21 +2,24 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from datacollect.improvement.clean.trials.trial import CleaningTrial
 from datacollect.notebook.service import Message
+
+if TYPE_CHECKING:
+    from datacollect.improvement.clean.trials.trial import CleaningTrial
 
 
 @dataclass(frozen=True)
 class Goal:
     target: Hashable
-    trial: Callable[[], CleaningTrial]
+    trial: "Callable[[], CleaningTrial]"
     code: str  # that runs the trial
 
 
-def described(trial: CleaningTrial) -> Message:
+def described(trial: "CleaningTrial") -> Message:
     def signed(number: float) -> str:
         return "" if np.isnan(number) else f"{number:+.3f}"
 

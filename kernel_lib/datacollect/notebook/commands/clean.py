@@ -39,7 +39,6 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace, shell: InteractiveShell) -> object:
     from datacollect.core.frames import as_frame, private_copy, require_columns
     from datacollect.improvement.clean.clean import clean
-    from datacollect.improvement.clean.trials.trial import try_cleaning
     from datacollect.notebook.clean.goal import Goal
     from datacollect.notebook.clean.service import Cleaner
     from datacollect.notebook.clean.session import CleaningReview
@@ -71,6 +70,8 @@ def run(args: Namespace, shell: InteractiveShell) -> object:
         code += "for step in trial.steps:\n    task.apply(step)"
         goal = Goal(task.target, partial(task.try_cleaning, args.constraints), code)
     elif args.target:
+        from datacollect.improvement.clean.trials.trial import try_cleaning
+
         frame, target = private_copy(as_frame(table)), column_named(table, args.target)
         require_columns(frame, [target])
         code = f"trial = dc.try_cleaning({', '.join([variable, repr(target), *rules])})"

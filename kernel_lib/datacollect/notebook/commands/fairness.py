@@ -13,7 +13,7 @@ from argparse import ArgumentParser, Namespace
 from IPython.core.interactiveshell import InteractiveShell
 
 from datacollect.core.errors import InputError
-from datacollect.notebook.current import current_task
+from datacollect.notebook.current import current_task, is_task
 from datacollect.notebook.tables import column_named, table_named
 
 _OPTIONS = ("positive", "favorable", "reference", "threshold", "tolerance")
@@ -41,11 +41,10 @@ def run(args: Namespace, shell: InteractiveShell) -> object:
     from datacollect.notebook.fairness.service import Dashboard
     from datacollect.notebook.fairness.sources import Source, TableSource, TaskSource
     from datacollect.notebook.view import show
-    from datacollect.task.task import Task
 
     namespace = shell.user_ns
     task = current_task() if args.frame is None else namespace.get(args.frame)
-    if isinstance(task, Task):
+    if is_task(task):
         table = task.data
     else:
         table = private_copy(as_frame(table_named(namespace, args.frame)))
@@ -60,7 +59,7 @@ def run(args: Namespace, shell: InteractiveShell) -> object:
         for word in (args.target, args.pred, args.weights)
     )
     source: Source
-    if isinstance(task, Task):
+    if is_task(task):
         if args.target or args.pred or args.features:
             raise InputError("--target, --pred and --features are a table's. Name the table first.")
         source = TaskSource(task, namespace, columns(args.by), args.labels)

@@ -14,7 +14,7 @@ from typing import Any
 from IPython.core.interactiveshell import InteractiveShell
 
 from datacollect.core.errors import InputError, listing
-from datacollect.notebook.current import current, current_task
+from datacollect.notebook.current import current, current_task, is_task
 from datacollect.notebook.tables import column_named, columns_of, table_named
 
 # Listed here because the modules that define them take too long to import for a tab press.
@@ -64,7 +64,6 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, shell: InteractiveShell) -> object:
     from datacollect.notebook.following import FollowingTask
-    from datacollect.task.task import Task
 
     options = {name: value for name, value in vars(args).items() if value is not None}
     name = options.pop("frame", None)
@@ -72,7 +71,7 @@ def run(args: Namespace, shell: InteractiveShell) -> object:
         raise InputError("Name the table first, as in: %dc task FRAME --target COLUMN")
     if name is None:
         return current_task()
-    if isinstance(task := shell.user_ns.get(name), Task):
+    if is_task(task := shell.user_ns.get(name)):
         if options:
             raise InputError(f"{name} is a task already, so it takes no options. Name a table.")
         current.use(task)

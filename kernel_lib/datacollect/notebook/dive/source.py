@@ -11,7 +11,6 @@ from datacollect.core.errors import InputError
 from datacollect.core.frames import as_frame
 from datacollect.notebook.current import current, current_task
 from datacollect.notebook.tables import table_named, variable_holding
-from datacollect.task.table import labeled_table
 
 if TYPE_CHECKING:
     from datacollect.task.task import Task
@@ -49,6 +48,8 @@ class Source:
     @staticmethod
     def of_task(namespace: Mapping[str, Any]) -> "Source":
         """The task's table, with the labels given so far in its target column."""
+        from datacollect.task.table import labeled_table
+
         task = current_task()
         name, binding = _named(namespace, task)
         setup = [

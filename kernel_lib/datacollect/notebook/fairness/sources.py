@@ -10,11 +10,10 @@ from datacollect.core.frames import plain
 from datacollect.improvement.fairness.auditing.audit import audit
 from datacollect.improvement.fairness.auditing.result import Audit
 from datacollect.notebook.tables import variable_holding
-from datacollect.task.auditing import PREDICTION, SCORE, audit_task
-from datacollect.task.task import Task
 
 if TYPE_CHECKING:
     from datacollect.improvement.fairness.tradeoff import Outcome
+    from datacollect.task.task import Task
 
 
 class Source(Protocol):
@@ -69,7 +68,7 @@ class TableSource:
 
 @dataclass(frozen=True, eq=False)
 class TaskSource:
-    task: Task
+    task: "Task"
     namespace: Mapping[str, Any]
     by: list[Hashable]
     labels: bool
@@ -77,9 +76,13 @@ class TaskSource:
 
     @property
     def outcomes(self) -> list[Hashable]:
+        from datacollect.task.auditing import PREDICTION, SCORE
+
         return [self.task.target, SCORE, PREDICTION]
 
     def audit(self, **options: Any) -> Audit:
+        from datacollect.task.auditing import audit_task
+
         return audit_task(self.task._state, self.by, labels=self.labels, **options)
 
     def code(self, by: list[Hashable], **options: Any) -> str:
