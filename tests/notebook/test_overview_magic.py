@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from datacollect.core.progress import chunks
+from datacollect.improvement.validate.overview.brushing import Selection
 from datacollect.notebook import view
 
 
@@ -64,6 +66,19 @@ def test_a_request_that_was_overtaken_is_dropped(run, people, shown):
     run("%dc overview df")
     assert brush(shown[0], "age", 0, 0, turn=2)
     assert brush(shown[0], "age", 0, 0, turn=1) is None
+
+
+@pytest.mark.parametrize(("page", "stopped"), [("page", True), ("another page", False)])
+def test_a_later_turn_stops_the_work_of_its_own_page(
+    run, people, shown, monkeypatch, page, stopped
+):
+    def parts(_selection, columns):
+        shown[0].op_stop(page, 2)
+        return list(chunks(len(columns), 1, "Counting"))
+
+    run("%dc overview df")
+    monkeypatch.setattr(Selection, "parts", parts)
+    assert (brush(shown[0], "age", 0, 0) is None) == stopped
 
 
 def test_a_wide_table_saves_a_small_drawing(shell, run):

@@ -24,7 +24,7 @@ class Work:
         self._stops += 1
 
     @contextmanager
-    def running(self, tell: Listener) -> Iterator[Stopped]:
+    def running(self, tell: Listener = lambda *_: None) -> Iterator[Stopped]:
         """Run beside any other pieces. Gives a function that says whether it has been stopped."""
         stops, told, ended = self._stops, monotonic(), Event()
 

@@ -1,7 +1,6 @@
 """The operations that the review's view calls."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from hashlib import blake2b
 from itertools import combinations, count, islice
 from threading import Lock
@@ -14,10 +13,10 @@ from datacollect.acquisition.entities.groups import Pair, groups
 from datacollect.acquisition.entities.matcher import Scored
 from datacollect.acquisition.entities.review import MatchReview
 from datacollect.core.errors import InputError
-from datacollect.core.progress import Cancelled, listening
 from datacollect.notebook.match.cards import Cards
 from datacollect.notebook.service import Message, Service, explain, slow
 from datacollect.notebook.timing import Soon
+from datacollect.notebook.work import Work
 
 _AHEAD = 30
 _GROUPED = 5000  # of the most doubtful pairs
@@ -35,7 +34,7 @@ class Reviewer(Service):
         self._variables, self._code = list(variables), code
         self._cards = Cards(review._matcher, self._answers)
         self._serials, self._status_lock = count(), Lock()
-        self._revision, self._error, self._closed = 0, "", False
+        self._revision, self._error, self._work = 0, "", Work()
         self._adopt()
         self._relearn = Soon(self._learn, _PAUSE_SECONDS)
 
@@ -44,8 +43,8 @@ class Reviewer(Service):
         return f"{self._matches._headline()}; {answered:,} answered", self._matches._table()
 
     def close(self) -> None:
-        self._closed = True
         self._relearn.cancel()
+        self._work.stop()
 
     def op_open(self) -> Message:
         about = (str(self._review.workspace), self._answers.user, self._variables)
@@ -118,12 +117,8 @@ class Reviewer(Service):
         self._revision += 1
 
     def _learn(self) -> None:
-        def watch(*_: object) -> None:
-            if self._closed:
-                raise Cancelled
-
         try:
-            with suppress(Cancelled), listening(watch):
+            with self._work.running():
                 self._adopt()
             self._error = ""
             self.push(self._status())

@@ -1,15 +1,19 @@
 """Serves an overview: the cards of all rows, and of the rows under the brushes."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
+from threading import Lock
 from typing import Any
 
 import pandas as pd
 
-from datacollect.core.progress import Cancelled, listening
+from datacollect.core.progress import Cancelled
 from datacollect.improvement.validate.overview.brushing import Brush, Selection
 from datacollect.improvement.validate.overview.survey import Survey
 from datacollect.notebook.service import Service, slow
+from datacollect.notebook.work import Work
 
 
 class Overview(Service):
@@ -20,6 +24,8 @@ class Overview(Service):
         self._survey, self._origins = survey, origins
         self._profile = survey.profile
         self._turns: dict[str, int] = {}  # the latest request of each page that shows the view
+        self._work: dict[str, Work] = defaultdict(Work)
+        self._lock = Lock()
 
     def op_open(self) -> dict[str, Any]:
         return self._profile.to_dict()
@@ -30,16 +36,12 @@ class Overview(Service):
     ) -> dict[str, Any] | None:
         """Summarize `columns` on the brushed rows. A page's later turn ends its earlier ones."""
         self.op_stop(page, turn)
-
-        def check(*_progress: object) -> None:
-            if self._turns.get(page) != turn:
-                raise Cancelled
-
         selection = Selection(self._survey, [Brush(**brush) for brush in brushes], self._origins)
-        try:
-            with listening(check):
+        parts = None
+        with self._work[page].running(), suppress(Cancelled):
+            if self._turns[page] == turn:  # a later turn's thread may have begun first
                 parts = selection.parts(columns)
-        except Cancelled:
+        if parts is None:
             return None
         return {
             "labels": {
@@ -51,7 +53,10 @@ class Overview(Service):
         }
 
     def op_stop(self, page: str, turn: int) -> None:
-        self._turns[page] = max(turn, self._turns.get(page, turn))
+        with self._lock:
+            if turn >= self._turns.get(page, turn):
+                self._turns[page] = turn
+                self._work[page].stop()
 
     def op_export(self) -> str:
         return self._profile.to_html()
@@ -63,7 +68,8 @@ class Overview(Service):
         return self._drawing
 
     def close(self) -> None:
-        self._turns.clear()
+        for work in list(self._work.values()):
+            work.stop()
 
     @cached_property
     def _drawing(self) -> str:
