@@ -58,8 +58,3 @@ answers = pd.DataFrame(
     for key, label in zip(shops[KEY][:40], shops[TARGET], strict=False)
     for worker, skill in [("bo", 0.9), ("cy", 0.6), ("di", 0.3)]
 )
-
-
-def ours(result):
-    """A magic's result, to be shown too, unless pandas draws it."""
-    return None if isinstance(result, pd.DataFrame) else result

@@ -114,7 +114,7 @@ def test_tour(page, open_notebook):
             tour.look(name, STATIC)
     for name in filter(wanted, VIEWS):
         line, offers = VIEWS[name]
-        tour.open(name, f"result = %dc {line}\nours(result)")
+        tour.open(name, f"result = %dc {line}\nresult")
         tour.look_at_tabs(ONE_TAB.get(name), **steps(tour, name))
         tour.look_at_static()
         assert bool(tour.run_taken_code()) == offers, name

@@ -7,10 +7,21 @@ from playwright.sync_api import expect
 
 START = f"{LOAD}\n{PEOPLE}{TASK}"
 
+HELD = """import os, time
+from datacollect.notebook.commands import help
+
+def run(*_):
+    while not os.path.exists("go"):
+        time.sleep(0.02)
+
+help.run = run
+print("before")
+%dc help"""
+
 
 def test_views_survive_a_reload_and_are_readable_without_a_kernel(open_notebook):
     """Case N6, with one label given before a reload of the page and one after it."""
-    notebook = open_notebook(START, "%dc label", "%dc advise")
+    notebook = open_notebook(START, "%dc label", "%dc advise", HELD)
     notebook.run(0, 1)
     Labeler(notebook, 1).press("1")
     static = notebook.output(1).locator(".dc-static")
@@ -22,6 +33,13 @@ def test_views_survive_a_reload_and_are_readable_without_a_kernel(open_notebook)
     expect(static).to_contain_text("17 of 300 labeled")
     threads = "[t.name[:8] for t in __import__('threading').enumerate()]"
     assert notebook.evaluate(f"{threads}.count('subshell')") in ("0", "1")
+
+    notebook.start(3)  # a magic at work shows a sign of it, which is no output
+    sign = notebook.cell(3).get_by_role("progressbar")
+    expect(sign).to_be_visible()
+    assert [output["text"] for output in notebook.save().cells[3].outputs] == ["before\n"]
+    (notebook.folder / "go").touch()
+    expect(sign).to_have_count(0)
 
     notebook.run(2)
     notebook.view(2)

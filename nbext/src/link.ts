@@ -18,6 +18,8 @@ const OFFLINE = "The kernel is not connected. Try again when the connection is b
 export class Link {
   readonly changed = new Signal<this, void>(this);
   readonly noticed = new Signal<this, Notice>(this);
+  /** The id of the cell whose magic has nothing to show yet, or null. */
+  readonly working = new Signal<this, string | null>(this);
   private readonly calls = new Calls();
   private phase: "idle" | "opening" | "ready" | "absent" = "idle";
   private subshell?: Promise<string | undefined>;
@@ -27,6 +29,12 @@ export class Link {
   constructor(private readonly kernel: Kernel.IKernelConnection) {
     kernel.registerCommTarget(`${TARGET}.hello`, () => {
       if (this.phase === "absent") this.enter("idle");
+    });
+    // Not the hello comm's `onMsg`: a page that has been reloaded never met that comm.
+    kernel.iopubMessage.connect((_, message) => {
+      if (!KernelMessage.isCommMsgMsg(message)) return;
+      const cell = message.content.data?.datacollect_working as string | null | undefined;
+      if (cell !== undefined) this.working.emit(cell);
     });
     kernel.statusChanged.connect((_, status) => {
       if (["restarting", "autorestarting", "dead"].includes(status)) this.forget();
@@ -129,6 +137,7 @@ export class Link {
   /** A kernel that ends takes its comms and subshells along, and no close is sent. */
   private forget(): void {
     this.subshell = undefined;
+    this.working.emit(null);
     this.drop("idle");
   }
 

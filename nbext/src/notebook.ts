@@ -2,6 +2,7 @@ import type { ICodeCellModel } from "@jupyterlab/cells";
 import { type INotebookTracker, NotebookActions, type NotebookPanel } from "@jupyterlab/notebook";
 import type { Extension } from "../../widgets/src/shared/widget";
 import { linkTo, type Notice } from "./link";
+import { workingLine } from "./working";
 
 export const kernelOf = (panel: NotebookPanel | null) => panel?.sessionContext.session?.kernel;
 
@@ -38,9 +39,12 @@ function refreshStatic(panel: NotebookPanel, notice: Notice): void {
 export function serveViews(tracker: INotebookTracker): Extension {
   const attach = (panel: NotebookPanel) => {
     const hear = (_: unknown, notice: Notice) => refreshStatic(panel, notice);
+    const showWorking = workingLine(panel);
     const link = () => {
       const kernel = kernelOf(panel);
-      if (kernel) linkTo(kernel).noticed.connect(hear, panel);
+      if (!kernel) return;
+      linkTo(kernel).noticed.connect(hear, panel);
+      linkTo(kernel).working.connect(showWorking, panel);
     };
     panel.sessionContext.kernelChanged.connect(link, panel);
     link();

@@ -1,6 +1,7 @@
 from queue import Queue
 from threading import Event
 
+import pandas as pd
 import pytest
 from datacollect.core.errors import InputError
 from datacollect.notebook import link
@@ -87,3 +88,38 @@ def test_a_service_closes_once_with_its_widget(shell):
     assert view.id not in link.routes
     view.close()
     assert service.closings == 1
+
+
+@pytest.fixture
+def told(shell, monkeypatch):
+    """What pages hear of the cell that works, from a kernel that runs cell "a"."""
+    heard = []
+    monkeypatch.setattr(link, "tell_working", heard.append)
+    monkeypatch.setattr(cells, "enter", lambda _: setattr(cells, "cell", "a"))
+    return heard
+
+
+@pytest.mark.parametrize("line", ["%dc help", "%dc tsak", "%dc overview df"])
+def test_a_magic_is_said_to_work_until_it_ends_or_fails(run, people, told, line):
+    run(line)
+    assert told[0] == "a" and set(told[1:]) == {None}
+
+
+def test_a_view_ends_the_sign_of_work(told):
+    show(Counter())
+    assert told == [None]
+
+
+def test_a_bare_training_is_summed_up_once(run, people):
+    run("%dc task df --target rich")
+    cell = run("%dc train --methods quick")
+    said = "".join(output.data["text/plain"] for output in cell.outputs)
+    assert said.count("The model stays") == 1 and cell.result is None
+
+
+def test_a_table_that_a_magic_returns_keeps_dollars_from_mathjax(run, people):
+    run("hits = %dc search")
+    for shown in ("hits", "hits.head(1)"):
+        table = run(shown).result
+        assert isinstance(table, pd.DataFrame) and len(table)
+        assert table._repr_html_().startswith('<div class="tex2jax_ignore mathjax_ignore"')

@@ -10,7 +10,7 @@ from typing import Any
 class Cells:
     running: bool = True  # the extension is loaded by a running cell
     shown: int = 0  # views so far
-    _cell: str | None = None
+    cell: str | None = None  # the id of the one that runs, or ran last
     _closers: dict[str | None, list[Callable[[], None]]] = field(
         default_factory=lambda: defaultdict(list)
     )
@@ -19,8 +19,8 @@ class Cells:
         """Begin a cell, closing the views of its last run and of cells deleted since."""
         metadata = request.get("metadata", {})
         self.running = True
-        self._cell = metadata.get("cellId")
-        for cell in filter(None, [self._cell, *metadata.get("deletedCells", [])]):
+        self.cell = metadata.get("cellId")
+        for cell in filter(None, [self.cell, *metadata.get("deletedCells", [])]):
             for close in self._closers.pop(cell, []):
                 close()
 
@@ -30,7 +30,7 @@ class Cells:
     def own(self, close: Callable[[], None]) -> None:
         """Have `close` called when the running cell is rerun or deleted."""
         self.shown += 1
-        self._closers[self._cell].append(close)
+        self._closers[self.cell].append(close)
 
     def close_all(self) -> None:
         while self._closers:

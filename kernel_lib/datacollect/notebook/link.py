@@ -16,12 +16,23 @@ routes: dict[str, Callable[[Message, Send], None]] = {}
 # What each view does when a page goes away.
 farewells: dict[str, Callable[[], None]] = {}
 _pages: set[Any] = set()
+_hello: Any = None
 
 
 def listen() -> None:
     """Accept the extension's comm, and tell a page that is waiting that it can now open one."""
+    global _hello
     comm.get_comm_manager().register_target(TARGET, _accept)
-    comm.create_comm(target_name=HELLO_TARGET).close()
+    _hello = comm.create_comm(target_name=HELLO_TARGET)
+
+
+def tell_working(cell: str | None) -> None:
+    """Have pages show a progress line under one cell, or under none. It is no output.
+
+    A session's first magic runs before any page has opened a comm, so the kernel's own is used.
+    """
+    if _hello:
+        _hello.send({"datacollect_working": cell})
 
 
 def broadcast(message: Message) -> None:

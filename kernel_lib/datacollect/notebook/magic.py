@@ -8,7 +8,7 @@ from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 
 from datacollect.core.errors import InputError, StorageError
-from datacollect.notebook import commands
+from datacollect.notebook import commands, link
 from datacollect.notebook.cells import cells
 from datacollect.notebook.parsing import split
 
@@ -20,6 +20,7 @@ def run_magic(shell: InteractiveShell, line: str, body: str | None, cell: str | 
     words = split(line)
     name = words[0].text if words and words[0].text not in _HELP else "help"
     shown = cells.shown
+    link.tell_working(cells.cell)
     try:
         parser = commands.parser_for(name)
         if any(word.is_option and word.text in _HELP for word in words[1:]):
@@ -34,8 +35,16 @@ def run_magic(shell: InteractiveShell, line: str, body: str | None, cell: str | 
             raise InputError(f"%%dc {name} takes no lines below it. Write %dc {name}.")
     except (InputError, StorageError) as error:
         raise UsageError(" ".join(str(error).splitlines())) from None
+    finally:
+        link.tell_working(None)
     # A command that showed a view returns its result for `x = %dc ...`, but not to be shown again.
-    return None if cells.shown > shown and _will_be_printed(shell) else result
+    if cells.shown > shown and _will_be_printed(shell):
+        return None
+    if type(result) is getattr(sys.modules.get("pandas"), "DataFrame", None):
+        from datacollect.notebook.listing import Listing
+
+        return Listing(result).__finalize__(result)
+    return result
 
 
 def _will_be_printed(shell: InteractiveShell) -> bool:

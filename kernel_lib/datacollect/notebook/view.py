@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from anywidget import AnyWidget
@@ -47,7 +48,7 @@ class View:
 
     def __init__(self, service: Service) -> None:
         self._service = service
-        self._static = self._snapshot()
+        self._static, self._updating = self._snapshot(), Lock()
         self._refresh = Soon(self.update_static, _REFRESH_SECONDS)
         self._widget = widget = _widget_class(service.bundle)()
         self.id = widget.view = widget.model_id
@@ -94,7 +95,7 @@ class View:
 
     def update_static(self) -> None:
         """The live view reports a workspace that cannot be read; the last snapshot stays."""
-        with suppress(InputError, StorageError):
+        with self._updating, suppress(InputError, StorageError):
             if self.id in link.routes and (static := self._snapshot()) != self._static:
                 self._static = static
                 self._publish(update=True)
@@ -111,4 +112,5 @@ def show(service: Service) -> View:
     view = View(service)
     cells.own(view.close)
     view.display()
+    link.tell_working(None)  # the view shows its own progress
     return view
