@@ -80,4 +80,4 @@ class Notebook:
         return self._clock.time(name, covers, show)
 
 
-_JOBS = ("--as", "--from", "--union")  # options that open another view
+_JOBS = ("--as", "--from", "--types", "--union")  # options that open another view

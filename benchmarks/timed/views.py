@@ -155,3 +155,4 @@ def facts_view(t, n):
     view = notebook.magic("%dc extract texts --as facts", open={}, load={})
     view("answer", key=view.first["question"]["key"], right=True)
     view("undo")
+    notebook.magic("%dc extract texts --types PERSON", open={}, load={})

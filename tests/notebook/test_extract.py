@@ -132,3 +132,11 @@ def test_mistakes_and_the_static_version(shell, run, people):
         "number": "int",
     }.items():
         assert message in run(f"%dc extract {line}").stderr, line
+
+
+def test_pairs_of_names_are_traced_and_their_code_gives_the_same_table(shell, run):
+    Path("life.txt").write_text("It rained. Pierre Curie worked in Paris.")
+    found, service = opened(shell, "life.txt --types PERSON GPE")
+    assert marks(service, 0) == {"entity1": "Pierre Curie", "entity2": "Paris"}
+    assert run(service.op_sheet(0)["code"]).result.equals(found.data)
+    assert "--types is for pairs" in run("%dc extract life.txt --as log --types GPE").stderr

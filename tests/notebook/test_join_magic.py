@@ -72,3 +72,12 @@ def test_an_answer_about_a_column_goes_into_the_code(run, shown):
 )
 def test_mistakes_get_one_line(run, line, message):
     assert message in run(f"%dc join {line}").stderr
+
+
+def test_reuse_is_the_public_function_on_a_table_of_the_lake(run, shell):
+    run("import datacollect as dc\nshops['y'] = shops.x > 0")
+    run("ours, theirs = shops.iloc[:60, 1:], shops.iloc[60:200, 1:].rename(columns=str.upper)")
+    found = run("%dc join ours --target y --reuse theirs").result
+    assert repr(found) == repr(shell.ev("dc.reuse_rows(ours, 'y', theirs)"))
+    assert found.columns["theirs"].tolist() == ["X", "Y"]
+    assert "--target COLUMN" in run("%dc join ours --reuse theirs").stderr

@@ -182,3 +182,47 @@ def test_after_a_rename_rules_can_be_edited_and_their_python_is_python(task):
     bench.close()
     assert template["form"]["label"] == "games"
     assert function["python"].startswith("# ")
+
+
+def test_a_list_of_names_is_a_rule_that_a_longer_list_replaces(run, task):
+    words = sorted(set(task.data.text[0].split()))[:2]
+    for names in (words[:1], words):
+        assert "votes on" in repr(run(f"known = {names}\n%dc lf sport --names known").result)
+        rule = dc.gazetteer_lf("sport", names, spans=False)
+        assert voted(task) == [{at for at, row in task.data.iterrows() if rule(row)}]
+
+
+def test_names_mark_spans_where_the_target_has_them(run):
+    run(
+        "import pandas as pd\ndf = pd.DataFrame({'text': [f'{n} met Ada Byron' for n in range(9)]})"
+    )
+    run("task = %dc task df --target who --kind spans --classes person --encoder tfidf")
+    assert run("cast = ['Ada Byron']\n%dc lf person --names cast").error is None
+    assert list(run("task.votes.iloc[0, 0]").result) == [(6, 15, "person")]
+
+
+def test_a_table_of_pairs_is_a_rule(run, shell):
+    names = [f"Ann {letter * 4}" for letter in "bcdfghjklmnpqrstvwxz"]
+    pairs = [(one, other) for one in names[:10] for other in names[10:]]
+    shell.user_ns["df"] = pd.DataFrame(pairs, columns=["a", "b"]).assign(n=range(100))
+    shell.user_ns["couples"] = pd.DataFrame([pairs[3][::-1]])
+    task = run("%dc task df --target y --classes other spouse --features n").result
+    assert run("%dc lf spouse --facts couples --on a b --symmetric --negative other").error is None
+    votes = task.votes["spouse_couples"].dropna()
+    assert votes.pop(3) == "spouse" and set(votes) == {"other"}
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("%dc lf --names df", "Name the class"),
+        ("%dc lf sport --names df --symmetric", "are for --facts"),
+        ("%dc lf sport --names nothing", "Unknown variable"),
+        ("%dc lf sport --facts pairs", "entity1"),
+        ("%%dc lf sport --names df\nTrue", "not for a cell's code"),
+    ],
+)
+def test_a_rule_from_a_variable_refuses_what_does_not_fit(run, task, line, said):
+    run("pairs = [('a', 'b')]")
+    assert said in run(line).stderr
+    assert task.votes.shape[1] == 0

@@ -5,6 +5,7 @@ found = %dc extract saved/report.html
 %dc extract saved/products --as wrapper
 %dc extract articles --column body
 %dc extract articles --seeds seeds
+%dc extract articles --as pairs --types PERSON ORG
 
 A source is a file, a folder of saved pages, or a variable. An address is never fetched.
 found.data is the first table, found.tables has them all, and answers are kept in the workspace.
@@ -14,7 +15,7 @@ from argparse import ArgumentParser, Namespace
 
 from IPython.core.interactiveshell import InteractiveShell
 
-KINDS = ("log", "tables", "wrapper", "facts")
+KINDS = ("log", "tables", "wrapper", "facts", "pairs")
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -29,6 +30,7 @@ def arguments(parser: ArgumentParser) -> None:
     )
     add("--method", metavar="NAME", help="of facts: its name, or a variable with a dc.method(...)")
     add("--seeds", metavar="VARIABLE", help='facts to grow from, as in {"city": ["Oslo", "Lima"]}')
+    add("--types", nargs="+", metavar="LABEL", help="of pairs: spaCy's labels for the two names")
     add("--user", help="the author of your answers")
     add("--workspace", metavar="FOLDER", help="where answers and added tables are kept")
 

@@ -6,6 +6,7 @@ found = %dc join flights --target late --time time_hour --lake data
 filled = %dc join flights --fill manufacturer
 %dc join flights --union flights_2014.csv
 joined = %dc join flights --table planes.csv --on tailnum
+found = %dc join ours --target churned --reuse theirs
 
 With no table named, it works on the task's. Each result has the new table as `data`; yours is
 never changed.
@@ -25,6 +26,7 @@ _JOBS = {
     "attributes": ("on", "time", "hops"),
     "fill": ("on", "time", "hops"),
     "union": (),
+    "reuse": ("target", "time", "group", "metric"),
     "table": ("on", "to", "time"),
     "enrich": ("target", "time", "group", "metric", "hops", "trials", "skip", "allow", "apply"),
 }
@@ -47,12 +49,14 @@ def arguments(parser: ArgumentParser) -> None:
     job("--attributes", action="store_true", default=None, help="list the columns on offer")
     job("--fill", metavar="COLUMN", help="fill or add it, by a vote of the tables that have it")
     job("--union", metavar="TABLE", help="add its rows, under matched columns")
+    job("--reuse", metavar="TABLE", help="learn from its rows too, weighted by their likeness")
     job("--table", metavar="TABLE", help="join this one, whatever it gains")
     add("--on", nargs="+", metavar="COLUMN", help="the key, if it should not be found")
     add("--to", "--right-on", nargs="+", metavar="NAME", help="the key's names in the other table")
 
 
 def run(args: Namespace, shell: InteractiveShell) -> object:
+    import datacollect as dc
     from datacollect.core.frames import as_frame
     from datacollect.notebook.join.columns import Columns
     from datacollect.notebook.join.joins import Joins
@@ -78,6 +82,8 @@ def run(args: Namespace, shell: InteractiveShell) -> object:
         return lake.fill(frame, column_named(frame, args.fill), **options)
     if job == "table":
         return lake.join(frame, args.table, **options)
+    if job == "reuse":
+        return dc.reuse_rows(frame, related=lake.load(args.reuse), **options)
     if job == "union":
         show(columns := Columns(lake, frame, args.union, rows))
         return columns.found
@@ -98,6 +104,8 @@ def _job(args: Namespace) -> tuple[str, dict[str, Any]]:
         beside = "--table, --fill or --attributes" if job == "enrich" else ""
         problem = f"needs {beside}" if beside else f"does not go with --{job}"
         raise InputError(f"--{stray[0]} {problem}. See %dc join --help.")
+    if job == "reuse" and not (args.frame and args.target):
+        raise InputError("Name your table and target: %dc join FRAME --target COLUMN --reuse TABLE")
     if job == "enrich" and args.frame and (args.target is None or args.apply):
         raise InputError(
             "--apply is for a task. Start one with %dc task, then run: %dc join --apply"

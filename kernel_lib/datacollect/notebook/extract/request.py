@@ -42,11 +42,18 @@ def extraction_for(args: Namespace, namespace: Mapping[str, Any]) -> Extraction:
         texts = Source(frame[column], f"{source.code}[{column!r}]", source.name)
     else:
         texts = source
-    kind = args.kind or ("facts" if args.method or args.seeds else _guess(texts.value))
+    implied = "pairs" if args.types else "facts" if args.method or args.seeds else None
+    kind = args.kind or implied or _guess(texts.value)
+    if args.types and kind != "pairs":
+        raise InputError(f"--types is for pairs. Leave it out with --as {kind}.")
     if kind == "facts":
         material: Material = _facts(source, column, args, namespace)
     elif args.method or args.seeds:
         raise InputError(f"--method and --seeds are for facts. Leave them out with --as {kind}.")
+    elif kind == "pairs":
+        from datacollect.notebook.extract.pairs import Pairs
+
+        material = Pairs(_opened(source), column, args.types)
     elif is_table(texts.value):
         raise InputError(f"{source.name} is a table. Name its column of text with --column.")
     elif kind == "log" and len(args.sources) > 1:
@@ -110,19 +117,25 @@ def _facts(source: Source, column: Any, args: Namespace, namespace: Mapping[str,
             raise InputError("--seeds is for a method nell that has none. Leave out --method.")
         method = Method("nell", given | {"seeds": variable_named(namespace, args.seeds)})
         written.append(f"seeds={args.seeds}")
-    paths = [one for one in _samples(source.value) if isinstance(one, PathLike)]
     if not is_table(source.value) and _guess(source.value) == "tables":
         if name_of(method) != "yago":
             raise InputError("A page's facts come from its infoboxes. Add --method yago.")
         code = f"dc.extract_tables({source.code})"
         source = Source(extract_tables(source.value), code, source.name)
-    elif paths:
-        several = not isinstance(source.value, PathLike)
-        files = list(source.value) if several else [source.value]
-        listed = source.code if several else f"[{source.code}]"
-        code = f'{{str(f): open(f, encoding="utf-8").read() for f in {listed}}}'
-        source = Source({str(file): _text(Path(file)) for file in files}, code, source.name)
+    else:
+        source = _opened(source)
     return Facts(source, column, method, ", ".join(written))
+
+
+def _opened(source: Source) -> Source:
+    """Files as their texts. Anything else stays as it is."""
+    if not any(isinstance(one, PathLike) for one in _samples(source.value)):
+        return source
+    several = not isinstance(source.value, PathLike)
+    files = list(source.value) if several else [source.value]
+    listed = source.code if several else f"[{source.code}]"
+    code = f'{{str(f): open(f, encoding="utf-8").read() for f in {listed}}}'
+    return Source({str(file): _text(Path(file)) for file in files}, code, source.name)
 
 
 def _text(path: Path) -> str:

@@ -1,6 +1,6 @@
 """`%%dc lf`: store a cell as a rule, and say what it did."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -19,7 +19,6 @@ from datacollect.task.task import Task
 from datacollect.task.workbench.board import Board
 from datacollect.task.workbench.findings import findings
 from datacollect.task.workbench.forms import vote_named
-from datacollect.task.workbench.source import rule_from_body
 
 _TRIED_FIRST = 200
 _EXAMPLES, _MISTAKES = 5, 2
@@ -70,22 +69,21 @@ def _line(item: Item) -> str:
 
 def write_rule(
     task: Task,
-    body: str,
-    variables: dict[str, Any],
+    make: Callable[[Any], Rule],
     *,
     vote: str | None,
     covers: Sequence[str] | None,
-    name: str | None,
-    cell: str | None,
+    cell: str | None = None,
 ) -> Effect:
-    """`vote` and `covers` are as typed. The rule takes the place of the one that `cell` wrote."""
+    """`vote` and `covers` are as typed, and `make` gives the rule for the class that they mean.
+
+    The rule takes the place of the one that `cell` wrote.
+    """
     state = task._state
     board = Board.of(state)
     codec, coarse = board.ledger.codec, board.poll.hierarchy
     if covers and vote is None:
         raise InputError("--covers needs a name for the coarse class: %%dc lf pet --covers cat dog")
-    if vote is not None and codec.kind == "spans":
-        raise InputError("Leave the class out, and give a list of (start, end, class).")
     hierarchy = {vote: [vote_named(c, codec, coarse) for c in covers]} if covers else None
     try:
         label = vote if covers or vote is None else vote_named(vote, codec, coarse)
@@ -93,7 +91,7 @@ def write_rule(
         if codec.kind == "number" or not state.settings.open_classes:
             raise
         label = vote
-    rule = rule_from_body(body, label, name, variables)
+    rule = make(label)
     with state.locked() as record:
         former = record.classes.ids.keys() - set(map(spell, codec.classes))
     _require_working(rule, board, [*coarse, *rule.named_votes, *former])
