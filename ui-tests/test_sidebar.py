@@ -1,20 +1,30 @@
+import re
+
 import pytest
 from advising import LOAD, PEOPLE, TASK, button, expect_advice
 from playwright.sync_api import expect
 
+AGES = """import numpy as np, pandas as pd
+random = np.random.default_rng(0)
+df = pd.DataFrame({{"tenure": random.uniform(0, 40, 300)}})
+ages = df.tenure + random.uniform(20, 40, 300)
+df[{0!r}] = ages.head(15)"""
 
-@pytest.mark.parametrize("app", ["lab", "notebook"])
-def test_from_a_table_to_advice_and_through_a_restart(open_notebook, app):
-    """Case N5: advice to label blank rows goes once a cell fills them in place."""
-    fill = 'df.loc[15:, "is  rich"] = np.where(df.age[15:] > 45, "yes", "no")'
-    notebook = open_notebook(PEOPLE, fill, app=app)
+
+@pytest.mark.parametrize(
+    ("app", "column", "typed"), [("lab", "age", "age"), ("notebook", "the  age", '"the  age"')]
+)
+def test_from_a_table_to_advice_and_through_a_restart(open_notebook, app, column, typed):
+    """Case N5: advice to fill the blanks of a column goes once a cell fills them in place."""
+    fill = f"df.fillna({{{column!r}: ages}}, inplace=True)"
+    notebook = open_notebook(AGES.format(column), fill, app=app)
     notebook.run(0)
     sidebar = notebook.open_sidebar()
     button(sidebar, "Load datacollect").click()
     sidebar.get_by_label("Column to predict").select_option(index=2)
     button(sidebar, "Start task").press("Enter")
     expect_advice(sidebar, "15 of 300 labeled")
-    assert notebook.sources()[1:3] == [LOAD, 'task = %dc task df --target "is  rich"']
+    assert notebook.sources()[1:3] == [LOAD, f"task = %dc task df --target {typed}"]
     labeling = sidebar.locator("[data-action=label]")
     expect(labeling).to_be_visible()
 
@@ -24,8 +34,11 @@ def test_from_a_table_to_advice_and_through_a_restart(open_notebook, app):
 
     notebook.restart_kernel()
     expect(button(sidebar, "Load datacollect")).to_be_visible()
+    expect(sidebar.locator("[data-action]")).to_have_count(0)
     notebook.run(1)
     expect(sidebar).to_contain_text("Load a table into a variable")
+    expect(sidebar.locator("[data-action]")).to_have_count(0)
+    expect(sidebar).not_to_contain_text("300")
 
 
 def test_follows_the_active_notebook_and_survives_a_reload(open_notebook):
@@ -49,37 +62,52 @@ COUNTED = """import threading
 import numpy as np, pandas as pd
 scans = []
 
+def scanned(*_):
+    scans.append(threading.current_thread().name)
+
 class Counted(pd.DataFrame):
     _constructor = property(lambda self: Counted)
-    def equals(self, other):
-        scans.append(threading.current_thread().name)
-        return super().equals(other)
+    def __getattribute__(self, name):
+        if name[0] != "_" and name not in ("columns", "index"):
+            scanned()
+        return super().__getattribute__(name)
+    def __getitem__(self, key):
+        return scanned() or super().__getitem__(key)
 
-big = pd.DataFrame({"x": np.arange(2_000_000)})
-words = [str(n) for n in range(1_000_000)]"""
+class Words(list):
+    __iter__ = __getitem__ = __repr__ = __sizeof__ = scanned
+
+big = Counted({"x": np.arange(2_000_000) % 2})
+words = Words(map(str, range(1_000_000)))"""
 
 
 def test_n8_cells_never_scan_and_a_closed_sidebar_does_not_either(open_notebook):
+    """What cells are slowed by is counted here, and timed in benchmarks/timed/task_views.py."""
     task = f"{PEOPLE}df = Counted(df)\n{TASK}\n%dc advise"
-    notebook = open_notebook(f"{LOAD}\n{COUNTED}", task, "1 + 1")
-    notebook.run(0)
+    notebook = open_notebook(f"{LOAD}\n{COUNTED}", "%dc overview big", "1 + 1", task)
+
+    def scans_in_twenty_cells():
+        notebook.evaluate("scans.clear()")
+        notebook.run(*[2] * 20)
+        notebook.page.wait_for_timeout(600)  # the sidebar looks a moment after a cell
+        return notebook.evaluate("set(scans)")
+
+    notebook.run(0, 1)
+    counts = notebook.view(1).locator(".dc-hist-bin").first
+    expect(counts).to_have_attribute("title", re.compile(r"big: 1,000,000 \(50%\)"))
     sidebar = notebook.open_sidebar()
     expect(sidebar).to_contain_text("big (2,000,000 rows)")
-    notebook.run(1)
-    expect_advice(sidebar, "15 of 300 labeled")
+    assert scans_in_twenty_cells() == "set()"
 
-    notebook.evaluate("scans.clear()")
-    notebook.run(*[2] * 20)
-    notebook.wait_until(lambda: notebook.evaluate("scans") != "[]")
-    assert notebook.evaluate("'MainThread' in scans") == "False"
+    notebook.run(3)  # with a task, an open sidebar compares its table, on a thread
+    expect_advice(sidebar, "15 of 300 labeled")
+    assert "MainThread" not in scans_in_twenty_cells()
+    notebook.wait_until(lambda: notebook.evaluate("bool(scans)") == "True")
 
     notebook.page.evaluate("jupyterapp.shell.collapseRight()")
     listener = "__import__('datacollect.notebook.link').notebook.link.farewells['sidebar']"
     notebook.wait_until(lambda: notebook.evaluate(f"{listener}.__self__._watching") == "False")
     notebook.page.wait_for_timeout(1000)  # for a scan that has already begun
-    notebook.evaluate("scans.clear()")
-    notebook.run(*[2] * 20)
-    notebook.page.wait_for_timeout(1000)
-    assert notebook.evaluate("scans") == "[]"
+    assert scans_in_twenty_cells() == "set()"
     notebook.save()
     assert notebook.path.stat().st_size < 50_000

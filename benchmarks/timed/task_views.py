@@ -112,6 +112,15 @@ def advice_view(t, n):
     sidebar("unwatch")
 
 
+@case(200_000, in_notebook=True)
+def cells_beside_a_view(t, n):
+    notebook = Notebook(t, df=flights(n), words=[*map(str, range(n // 2))])
+    notebook.run("%dc overview df")
+    for op in ("watch", "unwatch"):  # the sidebar is open, and then closed
+        notebook.sidebar("sidebar").ask(op)
+        t.time(f"20 cells after {op}", (), lambda: [notebook.run("1 + 1") for _ in range(20)])
+
+
 @case(1_000, in_notebook=True)
 def train_view(t, n):
     view = started(t, n).magic("%dc train --seconds 1", open={})

@@ -66,11 +66,14 @@ def test_a_label_makes_the_advice_stale_until_it_is_measured_again(page, task, r
     assert page.measure()["advice"]["labeled"] == 201
 
 
-def test_n5_advice_on_a_table_goes_when_the_table_changes_in_place(page, task, run):
-    page.measure()
-    run("df.fillna({'rich': 'no'}, inplace=True)")
-    page.until(lambda state: state["advice"] is None)
-    assert page.measure()["advice"]["labeled"] == 300
+def test_n5_advice_to_fill_blanks_goes_when_a_cell_fills_them_in_place(page, run):
+    run("df.loc[15:, 'age'] = None\n%dc task df --target age --id no")
+    page.watch()
+    assert "%dc label" in str(page.measure()["advice"])
+    run("df.fillna({'age': 45}, inplace=True)")
+    page.until(lambda state: state["advice"] is None)  # before anything is measured again
+    advice = page.measure()["advice"]
+    assert advice["labeled"] == 300 and "%dc label" not in str(advice)
 
 
 def test_a_failure_is_shown_until_the_task_changes(page, task, run, monkeypatch):
