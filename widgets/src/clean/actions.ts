@@ -1,3 +1,4 @@
+import { within } from "../shared/bounds";
 import { reason } from "../shared/calls";
 import type { Progress } from "../shared/progress";
 import type { Store } from "../shared/store";
@@ -12,7 +13,6 @@ import {
   type Screen,
   type State,
   type Tab,
-  within,
 } from "./state";
 
 export type Actions = ReturnType<typeof createActions>;

@@ -81,7 +81,6 @@ export const chosen = (screen: Screen) =>
   listed(screen).find(({ pattern }) => pattern === screen.at.pattern);
 export const lines = ({ cells, rows }: Screen) => cells.length + rows.length;
 export const pages = ({ size, pageSize }: Screen) => Math.ceil(size / pageSize);
-export const within = (index: number, length: number) => Math.max(0, Math.min(index, length - 1));
 
 /** The cell under the cursor, with the text that an edit of it starts from. */
 export function editable({ screen, line, place }: State): Edit | null {

@@ -1,4 +1,5 @@
 /** Between the world and the screen. Nothing here touches the page. */
+import { clamp } from "../shared/bounds";
 import type { Point, Scene, Span } from "./state";
 
 export type Box = { left: number; top: number; right: number; bottom: number };
@@ -13,8 +14,6 @@ const LARGEST_UNIT = 220;
 const MOST_CORNERS = 40;
 
 const heightOf = ({ bands }: Scene) => bands[bands.length - 1][1];
-export const clamp = (value: number, low: number, high: number) =>
-  Math.min(Math.max(value, low), high);
 
 export const whole = (scene: Scene): Camera => ({
   zoom: 1,

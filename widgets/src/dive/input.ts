@@ -1,8 +1,9 @@
 /** The pointer and the keyboard on the canvas. Whatever one can do, so can the other. */
+import { clamp } from "../shared/bounds";
 import { keymap } from "../shared/keys";
 import type { Store } from "../shared/store";
 import type { Actions } from "./actions";
-import { clamp, middleOf, nearest, simplified, toScreen, toWorld } from "./geometry";
+import { middleOf, nearest, simplified, toScreen, toWorld } from "./geometry";
 import { joinOf, type Stage } from "./stage";
 import type { Join, Point, Span, State } from "./state";
 

@@ -1,6 +1,7 @@
 /** One frame of the canvas: cells, grid, points, thumbnails and ticks. */
+import { clamp } from "../shared/bounds";
 import { ticksOf } from "./axes";
-import { clamp, type Lens, sighted } from "./geometry";
+import { type Lens, sighted } from "./geometry";
 import { blend, discs, fill, squares } from "./raster";
 import type { Column, Scene } from "./state";
 import type { createThumbnails } from "./thumbnails";

@@ -1,6 +1,6 @@
 /** What surrounds the canvas: the controls, the legend, the inspector and the selection. */
 import { type Child, h } from "../shared/dom";
-import { button, count, insertButton, labeled, menu, note } from "../shared/parts";
+import { button, count, insertButton, labeledMenu, note } from "../shared/parts";
 import type { Host } from "../shared/transport";
 import type { Actions } from "./actions";
 import { joinOf } from "./stage";
@@ -25,7 +25,7 @@ export const KEYS: [string, string][] = [
 ];
 
 const select = (title: string, options: string[][], now: string, pick: (value: string) => void) =>
-  labeled(title, menu(title, options as [string, string][], now, pick));
+  labeledMenu(title, options as [string, string][], now, pick);
 
 export function controls({ how }: State, opened: Opened, actions: Actions): Child[] {
   const { columns } = opened;

@@ -1,4 +1,5 @@
 /** The canvas, its camera, and what lies over it: the facets' names, the lasso and the cursor. */
+import { clamp } from "../shared/bounds";
 import { h, svg } from "../shared/dom";
 import { counted } from "../shared/parts";
 import type { Store } from "../shared/store";
@@ -124,7 +125,7 @@ export function createStage(
 
   function resize(): void {
     const height = geometry.heightFor(scene, element.clientWidth);
-    element.style.height = `${Math.round(geometry.clamp(height, LEAST_HEIGHT, MOST_HEIGHT))}px`;
+    element.style.height = `${Math.round(clamp(height, LEAST_HEIGHT, MOST_HEIGHT))}px`;
     redraw(true);
   }
 

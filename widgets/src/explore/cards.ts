@@ -1,5 +1,6 @@
 /** A recommended view as a chart, and a slice as a line. */
 
+import { clamp } from "../shared/bounds";
 import { type Child, h } from "../shared/dom";
 import { percent } from "../shared/figures";
 import { count, counted, insertButton, note } from "../shared/parts";
@@ -53,7 +54,7 @@ export function card(view: View, sides: string[], host: Host): HTMLElement {
   const shown = view.groups.flatMap((group, at) =>
     view.values[at].some((value) => value !== null) ? [line(group, at)] : [],
   );
-  const thick = Math.min(Math.max(Math.round(120 / shown.length - 3), 6), 14);
+  const thick = clamp(Math.round(120 / shown.length - 3), 6, 14);
   return h(
     "article",
     { class: !view.found && "dc-doubtful", style: `--dc-thick: ${thick}px` },

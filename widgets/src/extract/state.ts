@@ -1,4 +1,5 @@
 /** What the kernel tells of an extraction, and the requests that change the view. */
+import { within } from "../shared/bounds";
 import { reason } from "../shared/calls";
 import type { Progress } from "../shared/progress";
 import type { Store } from "../shared/store";
@@ -45,8 +46,6 @@ export const START: State = {
   kept: "",
   error: "",
 };
-
-const within = (value: number, size: number) => Math.max(0, Math.min(value, size - 1));
 
 export function createActions(store: Store<State>, transport: Transport) {
   const set = (change: Partial<State>) => store.update((state) => ({ ...state, ...change }));

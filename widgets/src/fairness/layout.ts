@@ -2,7 +2,7 @@ import "./view.css";
 import { type Child, h } from "../shared/dom";
 import { captureKeys } from "../shared/keys";
 import { opening } from "../shared/opening";
-import { button, download, insertButton, labeled, note } from "../shared/parts";
+import { button, download, insertButton, labeled, labeledMenu, note } from "../shared/parts";
 import { followError, region, shownWhen } from "../shared/region";
 import { createStore } from "../shared/store";
 import { tabs } from "../shared/tabs";
@@ -12,7 +12,7 @@ import { causalTab, individualTab, proxiesTab, uncoveredTab } from "./findings";
 import { gapsTab } from "./gaps";
 import { groupsTab } from "./groups";
 import { mitigateTab } from "./mitigate";
-import { type Context, quantity, select } from "./parts";
+import { type Context, quantity } from "./parts";
 import { frameOf, initial, questionText, type State, stopOf, type Tab } from "./state";
 import type { Maybe, Setup } from "./types";
 
@@ -50,21 +50,24 @@ function choosers({ actions }: Context, { setup, wanted, choice, measured }: Sta
   const references = groups.map(({ place, name }): [Maybe, string] => [place, name]);
   return [
     setup.attributes.length > 1 &&
-      select("Groups", among(setup.attributes.join(" & "), setup.attributes), wanted.by, (by) =>
-        actions.choose({ by }),
+      labeledMenu(
+        "Groups",
+        among(setup.attributes.join(" & "), setup.attributes),
+        wanted.by,
+        (by) => actions.choose({ by }),
       ),
-    select("Reference", [[null, "None"], ...references], wanted.reference, (reference) =>
+    labeledMenu("Reference", [[null, "None"], ...references], wanted.reference, (reference) =>
       actions.choose({ reference }),
     ),
     setup.classes.length > 0 &&
-      select<Maybe>(
+      labeledMenu<Maybe>(
         measured.assumed ? "Favorable (assumed)" : "Favorable",
         [...setup.classes.entries()],
         wanted.favorable ?? setup.favorable,
         (favorable) => actions.choose({ favorable }),
       ),
     setup.weights.length > 0 &&
-      select("Weights", among("None", setup.weights), wanted.weights, (weights) =>
+      labeledMenu("Weights", among("None", setup.weights), wanted.weights, (weights) =>
         actions.choose({ weights }),
       ),
   ];

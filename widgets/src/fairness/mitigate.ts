@@ -10,11 +10,12 @@ import {
   field,
   insertButton,
   labeled,
+  labeledMenu,
   note,
 } from "../shared/parts";
 import { region } from "../shared/region";
 import { table } from "../shared/table";
-import { axisOf, type Context, interval, notes, select, share, title } from "./parts";
+import { axisOf, type Context, interval, notes, share, title } from "./parts";
 import { Plane } from "./plane";
 import { frontier, type Scored, type State, scored } from "./state";
 import type { Comparison, Figure, Outcome } from "./types";
@@ -170,7 +171,7 @@ function controls({ actions, store }: Context, { goal, comparison }: State): Chi
   });
   const options = CRITERIA.map((name): [string, string] => [name, title(name)]);
   return [
-    select("Criterion", options, goal.criterion, (criterion) => aim({ criterion })),
+    labeledMenu("Criterion", options, goal.criterion, (criterion) => aim({ criterion })),
     labeled("Tolerance", gap),
     running
       ? button("Stop", () => actions.stop("comparison"), { focus: "run" })

@@ -1,9 +1,10 @@
 /** Pieces that the dashboard's tabs share. */
 
+import { clamp } from "../shared/bounds";
 import { ticks } from "../shared/chart";
 import { h } from "../shared/dom";
 import { signed } from "../shared/figures";
-import { labeled, menu, note } from "../shared/parts";
+import { note } from "../shared/parts";
 import type { Surface } from "../shared/region";
 import type { Host } from "../shared/transport";
 import type { Actions } from "./actions";
@@ -44,7 +45,7 @@ export function axisOf(figures: Figure[], ...also: Maybe[]): number[] {
 /** How far along an axis a value lies, in percent. */
 export function along(levels: number[], value: number): number {
   const [low = 0, high = 1] = [levels[0], levels.at(-1)];
-  return Math.min(Math.max((100 * (value - low)) / (high - low), 0), 100);
+  return clamp((100 * (value - low)) / (high - low), 0, 100);
 }
 
 /** A dot on its interval, and a dashed rule at `mark`. */
@@ -76,13 +77,6 @@ export const axis = (levels: number[]) =>
 
 export const notes = (said: string[]) =>
   said.length > 0 && h("div", { class: "dc-fair-notes" }, ...said.map((text) => note(text)));
-
-export const select = <T>(
-  name: string,
-  options: [T, string][],
-  now: T,
-  pick: (value: T) => unknown,
-) => labeled(name, menu(name, options, now, pick));
 
 /** Rows of the data. With `paired`, the cells in which two rows differ stand out. */
 export function sheet(name: string, { names, rows }: Sheet, paired = false): HTMLElement {

@@ -1,4 +1,5 @@
 /** The workbench's state, and what follows from it. No DOM and no Jupyter. */
+import { within } from "../shared/bounds";
 import { MEASURES, type MeasureName, measuresFor } from "./figures";
 import { blank, type Form, isFilled, templatesIn } from "./form";
 import type { Activity, Finding, Listed, Offer, Opening, Overview, Page, Query } from "./types";
@@ -81,7 +82,7 @@ export const chosenOffer = (s: State): Offer | undefined => s.offers?.[s.offer];
 
 export function withoutOffer(s: State, offer: Offer): State {
   const offers = s.offers?.filter((other) => other !== offer) ?? null;
-  return { ...s, offers, offer: Math.max(Math.min(s.offer, (offers?.length ?? 0) - 1), 0) };
+  return { ...s, offers, offer: within(s.offer, offers?.length ?? 0) };
 }
 
 /** Which rows belong in the lower pane. With nothing chosen, those that no rule covers. */
@@ -114,7 +115,6 @@ export function choose(s: State, place: number, measure: MeasureName): State {
 
 /** Step through the table of rules or of suggestions, stopping at its edges. */
 export function move(s: State, down: number, right: number): State {
-  const within = (place: number, size: number) => Math.max(Math.min(place, size - 1), 0);
   const names = measures(s);
   const measure = names[within(names.indexOf(s.measure) + right, names.length)];
   return choose(s, within(chosen(s) + down, listed(s).length), measure);

@@ -1,4 +1,5 @@
 /** A column's row. Its frame stays while its contents change, so a reply never ends a drag. */
+import { clamp } from "../shared/bounds";
 import { h } from "../shared/dom";
 import { histogram } from "../shared/histogram";
 import { keymap } from "../shared/keys";
@@ -38,7 +39,7 @@ export function createRow(card: Card, names: string[], setBrush?: SetBrush): Row
   function listen(set: SetBrush): void {
     const binAt = ({ clientX }: PointerEvent) => {
       const { left, width } = chart.getBoundingClientRect();
-      return Math.min(bins - 1, Math.max(0, Math.floor((bins * (clientX - left)) / width)));
+      return clamp(Math.floor((bins * (clientX - left)) / width), 0, bins - 1);
     };
     const end = (keep: boolean) => () => {
       const run = drag;

@@ -1,4 +1,6 @@
 /** What an overview shows, and in which order. No DOM. */
+import { clamp } from "../shared/bounds";
+
 export interface Finding {
   title: string;
   table: string;
@@ -133,6 +135,6 @@ export function stepped(
 ): [number, number] {
   if (!brush || brush.first === BLANK) return by > 0 ? [0, 0] : [bins - 1, bins - 1];
   const { first, last } = brush;
-  if (stretch) return [first, Math.min(Math.max(last + by, first), bins - 1)];
+  if (stretch) return [first, clamp(last + by, first, bins - 1)];
   return first + by < 0 || last + by >= bins ? [first, last] : [first + by, last + by];
 }

@@ -1,3 +1,4 @@
+import { within } from "../shared/bounds";
 import type { Progress } from "../shared/progress";
 
 /** What the search view knows, and how it changes. No DOM here. */
@@ -89,7 +90,7 @@ export const chosenHit = (s: State): Hit | undefined =>
 export function neighbor(s: State, by: number): string | null {
   const hits = s.results?.hits ?? [];
   const place = hits.findIndex((hit) => hit.table === s.chosen) + by;
-  return hits[Math.min(Math.max(place, 0), hits.length - 1)]?.table ?? null;
+  return hits[within(place, hits.length)]?.table ?? null;
 }
 
 export function codeOf(s: State): string | undefined {

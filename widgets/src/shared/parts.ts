@@ -112,6 +112,9 @@ export function menu<T>(name: string, options: [T, string][], now: T, pick: (val
   return element;
 }
 
+export const labeledMenu = <T>(...parts: Parameters<typeof menu<T>>) =>
+  labeled(parts[0], menu(...parts));
+
 /** Previous and Next, unless there is only one page. `page` counts from 0. */
 export const pager = (page: number, more: boolean, turn: (by: number) => unknown, where = "") =>
   (page > 0 || more) &&

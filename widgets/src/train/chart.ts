@@ -1,4 +1,5 @@
 /** Every method on one chart: its gain over the present model, with the interval. */
+import { clamp } from "../shared/bounds";
 import "../shared/table.css";
 
 import { type Child, h } from "../shared/dom";
@@ -14,7 +15,7 @@ export function chart({ trials, winner, metric, score: present, n }: Standings):
   const axis = axisOf(trials);
   const [first = 0, last = 1] = [axis[0], axis.at(-1)];
   const x = (value: number | null) =>
-    Math.min(100, Math.max(0, (100 * ((value ?? 0) - first)) / (last - first)));
+    clamp((100 * ((value ?? 0) - first)) / (last - first), 0, 100);
   const at = (value: number | null) => `left:${x(value)}%`;
   const plot = (...marks: Child[]) =>
     h("td", { class: "dc-train-plot" }, h("div", {}, h("hr", { style: at(0) }), ...marks));

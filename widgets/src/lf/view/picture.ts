@@ -1,4 +1,5 @@
 /** A row's image. It shows where a patch matched, and a new patch is marked on it. */
+import { clamp } from "../../shared/bounds";
 import { h } from "../../shared/dom";
 import { keymap } from "../../shared/keys";
 import type { State } from "../state";
@@ -43,8 +44,7 @@ export function picture({ actions, home }: Context, s: State, row: Row, cell: Ce
 
   function at({ clientX, clientY }: PointerEvent): [number, number] {
     const { left, top, width, height } = image.getBoundingClientRect();
-    const within = (share: number) => Math.min(Math.max(share, 0), 1);
-    return [within((clientX - left) / width), within((clientY - top) / height)];
+    return [clamp((clientX - left) / width, 0, 1), clamp((clientY - top) / height, 0, 1)];
   }
   element.classList.add("dc-markable");
   element.tabIndex = 0;
