@@ -11,7 +11,7 @@ IMPORTS = [
     "datacollect.labeling.weak.combine",
     "datacollect.labeling.weak.rules.apply",
     "datacollect.improvement.fairness.auditing.audit",
-    "datacollect.improvement.validate.overview.spread",
+    "datacollect.improvement.validate.overview.profile",
     "datacollect.improvement.validate.schemas.validate",
 ]
 

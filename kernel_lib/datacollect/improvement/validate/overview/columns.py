@@ -1,18 +1,17 @@
 """One column across all tables: its kind, its chart's bins, its summaries and its findings."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from dataclasses import dataclass
 from math import nan
 
 import numpy as np
-import pandas as pd
 
-from datacollect.core.errors import InputError
 from datacollect.core.kinds import Kind
 from datacollect.improvement.validate.overview import findings, scales
 from datacollect.improvement.validate.overview.findings import Finding
-from datacollect.improvement.validate.overview.sources import Form, Source, sources_of
-from datacollect.improvement.validate.overview.summaries import Summary, scan, summarize
+from datacollect.improvement.validate.overview.reading import Reading
+from datacollect.improvement.validate.overview.sources import Form
+from datacollect.improvement.validate.overview.summaries import Summary, summarize
 from datacollect.improvement.validate.overview.tallies import Tally
 
 _FEW_NUMBERS = 10
@@ -32,6 +31,7 @@ class Column:
     skews: list[float]
     findings: list[Finding]
     role: str | None = None  # "class" or "number" for the target
+    is_estimated: bool = False
 
     @property
     def attention(self) -> float:
@@ -40,31 +40,6 @@ class Column:
     @property
     def skew(self) -> float:
         return float(np.fmax.reduce(self.skews))
-
-
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """A column's kind, and its source and tally in each table that has it."""
-
-    kind: Kind
-    sources: dict[str, Source]
-    tallies: dict[str, Tally]
-
-
-def read(name: Hashable, cells: Mapping[str, pd.Series | None]) -> Reading:
-    try:
-        kind, every = sources_of(list(cells.values()))
-        sources = {table: s for table, s in zip(cells, every, strict=True) if s is not None}
-        tallies = {table: scan(source, kind) for table, source in sources.items()}
-    except UnicodeEncodeError as error:
-        raise InputError(
-            f"Column {name!r} has text that is not valid Unicode: {error.object[:40]!r}. "
-            "Read the file again with its own encoding."
-        ) from None
-    if _is_large_category(kind, next(iter(tallies.values()))):
-        kind = "category"
-        tallies = {table: scan(each, kind) for table, each in sources.items()}
-    return Reading(kind, sources, tallies)
 
 
 def study(
@@ -96,14 +71,8 @@ def study(
     role = ("class" if is_class else "number") if is_target else None
     found.sort(key=lambda finding: -finding.score)
     dtype = str(source.column.dtype)
-    return Column(name, kind, form, dtype, scale, summaries, [*skews.values()], found, role)
-
-
-def _is_large_category(kind: Kind, found: Tally) -> bool:
-    """In a sample, the values of a large category all look different."""
-    if kind == "text":
-        return found.distinct < found.known / 20 and bool(found.ordered.mean() < 25)
-    return kind == "id" and found.distinct < found.known / 2
+    figures = summaries, [*skews.values()], found
+    return Column(name, kind, form, dtype, scale, *figures, role, reading.is_estimated)
 
 
 def _scale(kind: Kind, form: Form, tallies: list[Tally]) -> scales.Scale:

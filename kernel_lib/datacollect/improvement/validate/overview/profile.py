@@ -5,9 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from datacollect.core.chunked import chunks_of
 from datacollect.core.errors import InputError
-from datacollect.core.frames import as_frame, is_spread
+from datacollect.core.frames import as_frame
 from datacollect.improvement.validate.overview.result import Profile
 from datacollect.improvement.validate.overview.survey import Survey
 
@@ -24,13 +23,7 @@ def profile(df: Any, other: Any = None, *, target: Hashable | None = None) -> Pr
     >>> profile(people).columns[["missing", "mean"]].to_dict("index")
     {'age': {'missing': 1, 'mean': 35.0}}
     """
-    tables = _named(df, other)
-    if any(map(is_spread, tables.values())):
-        from datacollect.improvement.validate.overview.spread import SpreadSurvey
-
-        chunked = {name: chunks_of(one, name, any_order=True) for name, one in tables.items()}
-        return SpreadSurvey(chunked, target).profile
-    return Survey(named_frames(df, other), target).profile
+    return Survey(_named(df, other), target).profile
 
 
 def named_frames(df: Any, other: Any = None) -> dict[str, pd.DataFrame]:

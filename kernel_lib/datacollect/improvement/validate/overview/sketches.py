@@ -10,8 +10,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from datacollect.core.frames import is_blank
+from datacollect.core.kinds import Kind
 from datacollect.core.lots import hashed
 from datacollect.improvement.validate.overview.pictures import Pictures
+from datacollect.improvement.validate.overview.sources import Source
+from datacollect.improvement.validate.overview.summaries import scan
 from datacollect.improvement.validate.overview.tallies import (
     Numbers,
     Tally,
@@ -76,8 +80,8 @@ class Sketch:
     marks: np.ndarray
 
     @staticmethod
-    def of(found: Tally, cells: pd.Series, asked: list[str]) -> "Sketch":
-        """`cells` are those that were tallied."""
+    def of(source: Source, kind: Kind, asked: list[str]) -> "Sketch":
+        found, cells = scan(source, kind), source.read()
         words, placeholders, runs = Counter[Any](), [], None
         if isinstance(found, Words):
             words.update(dict(zip(found.values.to_pylist(), found.counts.tolist(), strict=True)))
@@ -90,7 +94,7 @@ class Sketch:
             mean, std = found.moments
             spread = std * ((size - 1) / size) ** 0.5 if size > 1 else 0
             runs = Runs.of(values.to_numpy(), counts, mean, spread)
-        marks = _least(hashed(cells.to_frame()))
+        marks = _least(hashed(cells[~is_blank(cells)].to_frame()))
         strays = Counter(found.strays)
         return Sketch(
             found.rows, found.missing, found.infinite, strays, words, placeholders, runs, marks
@@ -124,8 +128,8 @@ class Sketch:
         count = len(self.marks) if exact else round((_MARKS - 1) * 2.0**64 / int(self.marks[-1]))
         return min(count + len(self.strays), self.rows - self.missing)
 
-    def tally(self, sampled: Tally, distinct: int | None = None, shared: int = 0) -> Tally:
-        """As a tally of the kind that a sample gave. Ids come with exact counts."""
+    def tally(self, sampled: Tally, twins: tuple[int, int] | None) -> Tally:
+        """As a tally of the kind that a sample gave. Ids come with the counts of their twins."""
         totals: dict[str, Any] = {"rows": self.rows, "missing": self.missing}
         if isinstance(sampled, Pictures):
             return replace(sampled, different=self.distinct, **totals)
@@ -134,7 +138,8 @@ class Sketch:
             return Words(values=values, counts=np.array([*self.words.values()], int), **totals)
         runs = self.runs or Runs(sampled.ordered[:0], np.empty(0, int), nan, nan)
         spaced = np.linspace(0, runs.ends[-1] - 1, min(runs.ends[-1], _RANKS)).round()
-        totals |= {"runs": runs, "estimate": distinct or self.distinct, "shared": shared}
+        distinct = self.rows - self.missing - twins[0] if twins else self.distinct
+        totals |= {"runs": runs, "estimate": distinct, "shared": twins[1] if twins else 0}
         if isinstance(sampled, Texts):
             totals |= {"hashes": sampled.hashes, "sampled": sampled.sampled, "words": self.words}
             return _Texts(lengths=runs.at(spaced), placeholders=self.placeholders, **totals)

@@ -80,19 +80,16 @@ class Source:
         return lambda cells: cells, "{}"
 
 
-def sources_of(columns: Sequence[pd.Series | None]) -> tuple[Kind, list[Source | None]]:
+def sources_of(columns: Sequence[pd.Series]) -> tuple[Kind, list[Source]]:
     """A column's kind, and how to read it in each table that has it. The first table leads."""
-    samples = {at: sample(cells) for at, cells in enumerate(columns) if cells is not None}
-    stored = {at: _stored(columns[at], some) for at, some in samples.items()}
-    filled = [at for at in samples if stored[at] != "nothing"]
+    samples = [sample(cells) for cells in columns]
+    stored = list(map(_stored, columns, samples))
+    filled = [at for at, held in enumerate(stored) if held != "nothing"]
     kind, form = _judge(samples[filled[0]], stored[filled[0]]) if filled else ("category", "word")
     readable = {form, "word", "other"} if form in ("number", "date", "image") else {form}
     if form != "word" and any(stored[at] not in readable for at in filled[1:]):
         kind, form = "category", "word"
-    return kind, [
-        None if cells is None else Source(cells, stored[at], form)
-        for at, cells in enumerate(columns)
-    ]
+    return kind, [Source(cells, held, form) for cells, held in zip(columns, stored, strict=True)]
 
 
 def source_as(cells: pd.Series, form: Form) -> Source:

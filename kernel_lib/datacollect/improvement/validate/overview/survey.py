@@ -4,18 +4,19 @@ import os
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
-import pandas as pd
 
 from datacollect.core.errors import counted, unknown
 from datacollect.core.progress import chunks
 from datacollect.improvement.validate.overview import copies, leaks, pictures, texts
-from datacollect.improvement.validate.overview.columns import Column, Reading, read, study
+from datacollect.improvement.validate.overview.columns import Column, study
 from datacollect.improvement.validate.overview.findings import Finding
+from datacollect.improvement.validate.overview.reading import Reading, read
 from datacollect.improvement.validate.overview.result import Profile, Table
 from datacollect.improvement.validate.overview.spelling import percent
+from datacollect.improvement.validate.overview.tables import Tables
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -30,38 +31,34 @@ class Survey:
 
     def __init__(
         self,
-        frames: Mapping[str, pd.DataFrame],
+        given: Mapping[str, Any],
         target: Hashable | None = None,
         parts: Mapping[str, np.ndarray] | None = None,
-        sizes: list[int] | None = None,
     ) -> None:
-        self.frames, parts = frames, parts or {}
-        cells: dict[Hashable, dict[str, pd.Series | None]] = {}
-        for table, frame in frames.items():
-            for name, column in frame.items():
-                cells.setdefault(name, dict.fromkeys(frames))[table] = column
-        if target is not None and not (isinstance(target, Hashable) and target in cells):
-            raise unknown("column", target, cells)
-        self.sizes = sizes or [len(parts.get(table, frame)) for table, frame in frames.items()]
-        alpha = _FALSE_ALARMS / max(2 * len(cells) * (len(frames) - 1), 1)
-        aim = cells.get(target) if target is not None else None
+        self._tables = tables = Tables(given, parts or {})
+        self.frames, self.sizes = tables.samples, list(tables.sizes.values())
+        if target is not None and not (isinstance(target, Hashable) and target in tables.columns):
+            raise unknown("column", target, tables.columns)
+        alpha = _FALSE_ALARMS / max(2 * len(tables.columns) * (len(given) - 1), 1)
+        aim = tables.columns.get(target) if target is not None else None
 
-        def studied(name: Hashable) -> copies.Studied:
-            whole = cells[name]
-            taken = {t: c.iloc[parts[t]] for t, c in whole.items() if c is not None and t in parts}
-            reading = self._read(name, whole | taken)
-            return study(name, list(whole), reading, whole is aim, alpha), [
-                None
-                if uncut is None
-                else replace(reading.sources[table], column=uncut, part=parts.get(table))
-                for table, uncut in whole.items()
-            ]
+        def studied(name: Hashable, reading: Reading) -> copies.Studied:
+            whole = tables.columns[name]
+            uncut = {
+                table: replace(source, column=whole[table], part=tables.parts.get(table))
+                for table, source in reading.sources.items()
+            }
+            column = study(name, list(given), reading, whole is aim, alpha)
+            return column, [uncut.get(table) for table in given]
 
-        self.studied = self.each(studied, list(cells))
+        def one_pass(names: list[Hashable]) -> list[copies.Studied]:
+            return [studied(*pair) for pair in read(tables, names).items()]
+
+        self.studied = [one for some in self.each(one_pass, tables.passes) for one in some]
         columns = [column for column, _ in self.studied]
         notes = [*self._find_leaks(), *self._notes(columns)]
-        tables = [self._table(at, name) for at, name in enumerate(frames)]
-        self.profile = Profile(tuple(tables), tuple(columns), notes=tuple(notes))
+        found = [self._table(at, name) for at, name in enumerate(given)]
+        self.profile = Profile(tuple(found), tuple(columns), notes=tuple(notes))
 
     def each(self, work: Callable[[A], B], columns: Sequence[A]) -> list[B]:
         """Work on columns, several at a time where they are long."""
@@ -75,14 +72,6 @@ class Survey:
             return [futures[step.start].result() for step in steps]
         finally:
             pool.shutdown(cancel_futures=True)
-
-    def _read(self, name: Hashable, cells: Mapping[str, pd.Series | None]) -> Reading:
-        return read(name, cells)
-
-    def _copies(self, at: int) -> tuple[int, int, bool]:
-        """A table's repeated rows, those that the first has too, and whether that is chance."""
-        shared = copies.shared(self.studied, at, self.sizes) if at else (0, False)
-        return copies.duplicates(self.studied, at, self.sizes[at]), *shared
 
     def _find_leaks(self) -> list[str]:
         """Leaks are judged in the first table that has the target, so test rows choose nothing."""
@@ -105,7 +94,8 @@ class Survey:
 
     def _table(self, at: int, name: str) -> Table:
         rows, first = self.sizes[at], next(iter(self.frames))
-        repeats, shared, by_chance = self._copies(at)
+        repeats = copies.duplicates(self._tables, self.studied, at)
+        shared, by_chance = copies.shared(self._tables, self.studied, at) if at else (0, False)
         found = [
             Finding(kind, name, n / rows, f"{counted(n, 'row')} ({percent(n / rows)}) {message}")
             for kind, n, message in [
@@ -123,13 +113,17 @@ class Survey:
             f"{pictures.SAMPLE}.": "image" in kinds and most > pictures.SAMPLE,
             "Shared images were looked for by path, not by content.": "image" in kinds
             and len(self.sizes) > 1
-            and self.sizes[0] + max(self.sizes[1:]) > copies.MOST_FILES,
+            and (self.sizes[0] + max(self.sizes[1:]) > copies.MOST_FILES or not self._tables.exact),
             f"Common words come from a sample of {texts.SAMPLE:,} texts.": "text" in kinds
             and most > texts.SAMPLE,
             "Times with a zone are shown in UTC.": any(
                 column.kind == "date" and "," in column.dtype for column in columns
             ),
             "Durations are in seconds.": any(column.form == "duration" for column in columns),
+            "Where a column has over 4,096 values, quantiles and bars are right to 0.1% of the "
+            "rows, and distinct counts, but for ids and categories, to 3%.": any(
+                column.is_estimated for column in columns
+            ),
         }
         empty = [name for name, rows in zip(self.frames, self.sizes, strict=True) if not rows]
         return [f"{name} has no rows." for name in empty] + [n for n, due in notes.items() if due]
