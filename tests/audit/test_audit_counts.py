@@ -43,7 +43,8 @@ def test_merged_chunks_give_the_audit_of_the_whole(seed, cut, target, both):
     whole = dc.audit(target, "score", by, data=rows, weights="w")
     basis = basis_of(rows[target], rows["score"])
     parts = [read_inputs(target, "score", by, "w", part, None) for part in (rows[:cut], rows[cut:])]
-    merged = dc.Audit.of_counts(merge([count(Cases.of(part, basis)) for part in parts]))
+    counts = [count(Cases.of(part, basis)) for part in parts]
+    merged = dc.Audit.of_counts(merge(whole.counts.index, counts))
     figures = ["value", "ratio", "low", "high"]
     pd.testing.assert_frame_equal(merged.gaps[figures], whole.gaps[figures], atol=1e-6)
     assert merged.groups["size"].sum() == len(rows)
@@ -52,7 +53,7 @@ def test_merged_chunks_give_the_audit_of_the_whole(seed, cut, target, both):
 def test_chunks_on_different_bases_are_refused():
     parts = [dc.audit([0, 1], [0.2, 0.7], ["a", "b"], threshold=t).counts for t in (0.5, 0.6)]
     with pytest.raises(dc.InputError, match="different bases"):
-        merge(parts)
+        merge(parts[0].index, parts)
 
 
 @given(st.integers(0, 1000))

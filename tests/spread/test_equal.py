@@ -162,6 +162,16 @@ def test_audits_agree(orders, truth, said, options):
     assert ours.notes == theirs.notes
 
 
+def test_a_chunk_may_weigh_nothing_but_not_a_table(orders):
+    rows = orders[:700].assign(some=(orders.index[:700] > 400) * 2, none=0)
+    ours, theirs = (
+        dc.audit("late", "score", "region", weights="some", data=one) for one in (cut(rows), rows)
+    )
+    assert_frame_equal(ours.groups, theirs.groups)
+    with pytest.raises(dc.InputError, match="all zero"):
+        dc.audit("late", "score", "region", weights="none", data=cut(rows))
+
+
 @pytest.mark.parametrize("method", ["auto", "margin", "entropy", "random"])
 def test_the_same_rows_are_selected(orders, method):
     features = orders[["price", "items", "region", "score"]]

@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from datacollect.improvement.fairness.auditing import spread
 from datacollect.improvement.fairness.auditing.basis import basis_of
 from datacollect.improvement.fairness.auditing.cases import Cases
-from datacollect.improvement.fairness.auditing.inputs import read_inputs
+from datacollect.improvement.fairness.auditing.chunking import chunked_inputs
+from datacollect.improvement.fairness.auditing.counts import count, merge
 from datacollect.improvement.fairness.auditing.measures import TOLERANCE
 from datacollect.improvement.fairness.auditing.result import Audit
 from datacollect.improvement.fairness.auditing.sample import Sample
@@ -41,13 +41,18 @@ def audit(
     >>> found.groups["selection_rate"].tolist(), found.verdict
     ([0.5, 1.0], 'cannot tell')
     """
-    settle = partial(
-        basis_of, kind=kind, positive=positive, favorable=favorable, threshold=threshold
+    table, telling = chunked_inputs(y_true, y_pred, groups, weights, data, features)
+    basis = basis_of(
+        telling.truth,
+        telling.predicted,
+        kind=kind,
+        positive=positive,
+        favorable=favorable,
+        threshold=threshold,
     )
-    if spread.is_among(y_true, y_pred, groups, data):
-        counts, notes = spread.counted(y_true, y_pred, groups, weights, data, settle)
-        found = Audit.of_counts(counts, reference, tolerance)
-        return replace(found, notes=(*notes, *found.notes))
-    inputs = read_inputs(y_true, y_pred, groups, weights, data, features)
-    basis = settle(inputs.truth, inputs.predicted)
-    return Audit.of_sample(Sample.of(inputs, Cases.of(inputs, basis)), reference, tolerance)
+    cases = table.mapped(lambda inputs, _: Cases.of(inputs, basis))
+    grouping = telling.grouping
+    counts = cases.fold(lambda some, _: count(some), partial(merge, grouping.index), "Counting")
+    found = Audit.of_counts(counts, reference, tolerance)
+    sample = None if table.spread else Sample.of(telling, cases.parts[0])
+    return replace(found, _sample=sample, notes=(*grouping.notes, *found.notes))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from datacollect.improvement.fairness.auditing.basis import Basis
-from datacollect.improvement.fairness.auditing.grouping import BLANK, Grouping, grouping_of, levels
+from datacollect.improvement.fairness.auditing.grouping import BLANK, Grouping, levels
 from datacollect.improvement.fairness.auditing.inputs import Inputs
 from datacollect.improvement.fairness.auditing.measures import NO, UNKNOWN, YES
 from datacollect.improvement.fairness.auditing.outcomes import class_key
@@ -24,7 +24,7 @@ class Cases:
 
     @staticmethod
     def of(inputs: Inputs, basis: Basis) -> "Cases":
-        rows, weights = len(inputs.index), inputs.weights
+        rows, weights = len(inputs), inputs.weights
         truth = _encoded(inputs.truth, "y_true", basis, rows)
         if basis.threshold is None or inputs.predicted is None:
             predicted = _encoded(inputs.predicted, "y_pred", basis, rows)
@@ -33,7 +33,7 @@ class Cases:
             width = np.float32 if inputs.predicted.dtype == np.float32 else float
             predicted = inputs.predicted.to_numpy(dtype=width, na_value=np.nan, copy=True)
         squares = None if weights is None else weights**2
-        return Cases(basis, grouping_of(inputs.attributes), truth, predicted, weights, squares)
+        return Cases(basis, inputs.grouping, truth, predicted, weights, squares)
 
     def __len__(self) -> int:
         return len(self.truth)

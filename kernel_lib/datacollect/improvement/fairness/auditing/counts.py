@@ -57,17 +57,18 @@ def count(cases: Cases) -> Counts:
     return Counts(cases.basis, cases.grouping.index, total)
 
 
-def merge(parts: Sequence[Counts]) -> Counts:
-    """The counts of several chunks together. They may have met different groups."""
+def merge(groups: pd.Index, parts: Sequence[Counts]) -> Counts:
+    """The counts of several chunks together. Each may have met only some of the `groups`."""
     if any(part.basis != parts[0].basis for part in parts):
         raise InputError("The chunks were counted on different bases. Count them all on one.")
-    listed = parts[0].index.append([part.index for part in parts[1:]])
-    index = listed.unique()
-    places, sums = index.get_indexer(listed), {}
+    listed = groups.append([part.index for part in parts])
+    index = listed.unique()  # a chunk may also list combinations that no row has
+    places, sums = index.get_indexer(listed)[len(groups) :], {}
     for name, first in parts[0].sums.items():
-        sums[name] = np.zeros((len(index), *first.shape[1:]))
-        np.add.at(sums[name], places, np.concatenate([part.sums[name] for part in parts]))
-    return Counts(parts[0].basis, index, sums)
+        total = np.zeros((len(index), *first.shape[1:]))
+        np.add.at(total, places, np.concatenate([part.sums[name] for part in parts]))
+        sums[name] = total[: len(groups)]
+    return Counts(parts[0].basis, groups, sums)
 
 
 def sweep(cases: Cases, thresholds: np.ndarray) -> list[Counts]:

@@ -18,7 +18,7 @@ import pandas as pd
 
 from datacollect.core.canon import spell
 from datacollect.core.errors import InputError, counted, listing, require_count
-from datacollect.core.frames import as_list, require_columns
+from datacollect.core.frames import as_list, picked, require_columns
 from datacollect.core.progress import chunks
 from datacollect.core.results import Result
 from datacollect.improvement.fairness.auditing.grouping import (
@@ -77,7 +77,7 @@ def _columns(sample: Sample, named: list[Hashable]) -> dict[Hashable, Levels]:
     table = sample.data if sample.whole is None else sample.whole
     grouping = sample.cases.grouping
     if sample.whole is not None:
-        grouping = grouping_of(table[list(grouping.index.names)])
+        grouping = grouping_of(picked(table, grouping.index.names))
     parts: dict[Hashable, Levels] = {}
     for level, name in enumerate(grouping.index.names):
         places, values = pd.factorize(grouping.index.get_level_values(level))

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ import pandas as pd
 import pyarrow as pa
 
 from datacollect.core.errors import InputError
-from datacollect.core.frames import as_frame, as_list, private_copy, require_columns
+from datacollect.core.frames import as_frame, as_list, is_name, private_copy, require_columns
+from datacollect.improvement.fairness.auditing.grouping import Grouping, grouping_of
 from datacollect.models.columns import as_numbers
 from datacollect.models.targets import COLLECTIONS
 
@@ -24,10 +26,24 @@ class Inputs:
     features: list[Hashable]  # the columns of `data` that have no other role
     index: pd.Index
 
+    def __len__(self) -> int:
+        return len(self.index)
+
+    @cached_property
+    def grouping(self) -> Grouping:
+        return grouping_of(self.attributes)
+
 
 def read_inputs(
-    y_true: Any, y_pred: Any, groups: Any, weights: Any, data: Any, features: Any
+    y_true: Any,
+    y_pred: Any,
+    groups: Any,
+    weights: Any,
+    data: Any,
+    features: Any,
+    whole: bool = True,
 ) -> Inputs:
+    """Rows that are not the `whole`, but a chunk of it, may all weigh nothing."""
     table = None if data is None else private_copy(as_frame(data, "data"))
     given: dict[Hashable, Any] = {"y_true": y_true, "y_pred": y_pred, "weights": weights}
     columns = {role: _column(v, role, table) for role, v in given.items() if v is not None}
@@ -44,7 +60,8 @@ def read_inputs(
     rest = [name for name in rest if name not in attributes]
     frame = pd.DataFrame({name: one.array for name, one in attributes.items()}, copy=False)
     truth, predicted = columns.get("y_true"), columns.get("y_pred")
-    return Inputs(truth, predicted, frame, _weights(columns.get("weights")), table, rest, index)
+    mass = _weights(columns.get("weights"), whole)
+    return Inputs(truth, predicted, frame, mass, table, rest, index)
 
 
 def _features(table: pd.DataFrame, named: list[Hashable], used: list[pd.Series]) -> list[Hashable]:
@@ -59,7 +76,7 @@ def _features(table: pd.DataFrame, named: list[Hashable], used: list[pd.Series])
 
 
 def _column(values: Any, role: Hashable, table: pd.DataFrame | None) -> pd.Series:
-    if isinstance(values, str | int):
+    if is_name(values, table):
         if table is None:
             raise InputError(f"{role} is {values!r}. Pass the values, or name a column of data=.")
         require_columns(table, [values])
@@ -81,7 +98,7 @@ def _column(values: Any, role: Hashable, table: pd.DataFrame | None) -> pd.Serie
 
 
 def _attributes(groups: Any, table: pd.DataFrame | None) -> dict[Hashable, pd.Series]:
-    if isinstance(groups, list | tuple) and groups:
+    if isinstance(groups, list | tuple) and groups and not is_name(groups, table):
         if table is not None and _are_names(groups, table):
             groups = {name: name for name in groups}
         elif isinstance(groups[0], pd.Series):
@@ -98,7 +115,7 @@ def _attributes(groups: Any, table: pd.DataFrame | None) -> dict[Hashable, pd.Se
 
 def _are_names(groups: Sequence[Any], table: pd.DataFrame) -> bool:
     """Whether a list names columns, rather than giving each row's group."""
-    if not isinstance(groups[0], str | int):
+    if not is_name(groups[0], table):
         return False
     return len(groups) != len(table) or all(one in table.columns for one in groups)
 
@@ -133,11 +150,11 @@ def _shared_index(given: dict[Hashable, Any], rows: int) -> pd.Index:
     return named[first]
 
 
-def _weights(column: pd.Series | None) -> np.ndarray | None:
+def _weights(column: pd.Series | None, whole: bool) -> np.ndarray | None:
     if column is None:
         return None
     weights = as_numbers(column.rename(_name(column, "weights")))
-    if not (weights >= 0).all() or not weights.any():
+    if not (weights >= 0).all() or (whole and not weights.any()):
         raise InputError(
             "The weights include a blank, a negative or an infinite one, or are all zero. "
             "Give every row a weight of 0 or more."

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from datacollect.core.errors import InputError, unknown
-from datacollect.core.frames import as_list, require_columns
+from datacollect.core.frames import as_list, picked, require_columns
 from datacollect.core.kinds import Kind, kind_of
 from datacollect.improvement.fairness.auditing.cases import Cases
 from datacollect.improvement.fairness.auditing.grouping import Grouping, Levels, bands, levels
@@ -88,13 +88,13 @@ class Sample:
         """The kinds of the named columns, else of the features."""
         require_columns(self.data, as_list(columns))
         kinds = {name: kind_of(self.data[name]) for name in as_list(columns)}
-        if not (kinds := kinds or usable_kinds(self.data[self.features])):
+        if not (kinds := kinds or usable_kinds(picked(self.data, self.features))):
             raise InputError("This needs the rows' other columns. Pass their table as data=.")
         return kinds
 
     def plain_features(self) -> list[Hashable]:
         """The features that are numbers, categories or dates."""
-        kinds = usable_kinds(self.data[self.features])
+        kinds = usable_kinds(picked(self.data, self.features))
         return [name for name, kind in kinds.items() if kind not in ("text", "image")]
 
     def matrix(self, rows: np.ndarray, kinds: dict[Hashable, Kind]) -> np.ndarray:
