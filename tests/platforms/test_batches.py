@@ -276,3 +276,17 @@ def test_people_take_back_a_rejected_answer_too(here):
     pd.read_csv(early).assign(Reject="x").to_csv(late := here / "late.csv", index=False)
     assert [people.read_results(late), people.read_results(early)] == [0, 0]
     assert people.fill(frame, "topic", options=CLASSES).pending == 1
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_people_count_no_job_beside_its_own_workers(here, order):
+    def asked(agree):
+        people = dc.People(agree=agree)
+        return people, people.fill(pd.DataFrame({"text": TEXTS[6:9]}), "topic", options=CLASSES)
+
+    asked(3)[0].write_batch("b", "ground_truth")
+    job, bare = ground_truth(here / "b"), here / "output.manifest"
+    bare.write_bytes((job / "manifests/output/output.manifest").read_bytes())
+    new = [dc.People().read_results(path) for path in [job, bare][::order] * 2]
+    assert [asked(agree)[1].pending for agree in (2, 3)] == [0, 3]
+    assert new == ([6, 0, 0, 0] if order == 1 else [3, 6, 0, 0])

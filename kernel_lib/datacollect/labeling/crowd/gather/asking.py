@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from datacollect.core.canon import spell, tokens
@@ -14,7 +15,7 @@ from datacollect.core.errors import InputError, counted, require_count, unknown
 from datacollect.core.frames import as_list
 from datacollect.core.results import summary_html
 from datacollect.labeling.crowd.gather import cells
-from datacollect.labeling.crowd.gather.votes import Proposal, Votes, folded, vote, winner
+from datacollect.labeling.crowd.gather.votes import BARRED, Proposal, Votes, folded, vote, winner
 from datacollect.labeling.crowd.platforms.files import MOST_QUESTIONS, read_answers, write_questions
 from datacollect.labeling.crowd.platforms.questions import Questions
 from datacollect.store.events import Event
@@ -132,7 +133,12 @@ class Asking:
             for id, worker in table.loc[table["rejected"], ["key", "worker"]].to_numpy()
             for proposal in known.get((id, ""), [])
         ]
-        answers = table.loc[~table["rejected"], ["key", "worker", "label"]]
+        # With no time to tell them apart, an answer stays rejected if it is read after that.
+        untimed, pairs = table["time"].isna(), zip(table["key"], table["worker"], strict=True)
+        barred = untimed & np.array([(*pair, BARRED) in stored for pair in pairs], dtype=bool)
+        newly = table.loc[table["rejected"] & untimed & ~barred, ["key", "worker"]].to_numpy()
+        taken_back += [vote((id, ""), BARRED, worker, 0) for id, worker in newly if id in sent]
+        answers = table.loc[~table["rejected"] & ~barred, ["key", "worker", "label"]]
         for line, id, worker, label in answers.itertuples():
             try:
                 if id not in sent or not worker:

@@ -12,6 +12,7 @@ from datacollect.store.log import Log
 from datacollect.store.workspace import file_name, locate
 
 Cell = tuple[str, str]  # a row's key and a column's name
+BARRED = ""  # the text of a withdrawal that also bars a worker's answers not yet read
 
 
 @dataclass
@@ -68,7 +69,7 @@ class Votes:
             return len(new)
 
     def _stands(self, event: Event) -> bool:
-        if event.action != "vote":
+        if event.action != "vote" or event.value["text"] == BARRED:
             return False
         said: dict[str, Any] = event.value
         found = self._cells.get((event.key or "", said["column"]), {})
