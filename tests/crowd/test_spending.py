@@ -132,3 +132,11 @@ def test_a_plan_can_start_from_no_answers(choose):
     result = dc.aggregate(pd.DataFrame(columns=["task", "worker", "label"]), classes=["a", "b"])
     assert result.plan(choose=choose).asks.empty
     assert result.plan(2, items=[7, 8, 9], choose=choose).asks["task"].tolist() == [7, 8]
+
+
+@pytest.mark.parametrize("choose", ["auto", "get_another_label"])
+def test_a_plan_is_the_same_however_few_pairs_are_sorted_at_once(choose, monkeypatch):
+    result = with_votes((2, 2), (1, 1), (0, 1))
+    whole = result.plan(choose=choose, confidence=0.999).asks
+    monkeypatch.setattr("datacollect.labeling.crowd.assigning._FIRST_SORTED", 1)
+    assert len(whole) > 20 and result.plan(choose=choose, confidence=0.999).asks.equals(whole)

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from rapidfuzz import fuzz
 
 
 def finish(people, run, judge):
@@ -61,6 +62,20 @@ def test_a_join_asks_about_likely_pairs_only(here):
         lambda text: text.lower().split("\n")[1] in text.lower().split("\n")[4],
     )
     assert asked == 12 and data["tel"].to_dict() == dict(zip("bcdef", range(5), strict=True))
+
+
+def test_a_join_asks_about_the_best_partners_of_short_and_long_texts(here):
+    rng, people = np.random.default_rng(0), dc.People()
+    left, right = (
+        [" ".join(map(str, rng.integers(999, size=size))) for size in rng.integers(2, 60, rows)]
+        for rows in (420, 12)
+    )
+    people.join(left, right, "Same?", candidates=2)
+    assert people.questions["text"].tolist() == [
+        f"A\n{ours}\n\nB\n{theirs}"
+        for ours in left
+        for theirs in sorted(right, key=lambda text: -fuzz.token_sort_ratio(ours, text))[:2]
+    ]
 
 
 def test_an_answer_needs_agreement_and_numbers_take_the_median(here):

@@ -1,6 +1,8 @@
 """Match the items that want an answer with workers who have not given one."""
 
 from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,7 @@ from datacollect.labeling.crowd.crowd import Crowd
 
 _WEIGHED = 10, 40  # the fewest and the most of the best workers that are weighed for each item
 _PAIRS = 1_000_000
+_FIRST_SORTED = 4096
 _SHARED_BY = 5  # a batch is spread over this many workers, so that none decides it alone
 
 
@@ -33,17 +36,27 @@ def candidates(
         item, worker = item[rows], pool[rank[rows]]
     passed = crowd.items.get_indexer(unsure.iloc[:, 0]) * w
     passed += crowd.workers.get_indexer(unsure.iloc[:, 1])
-    new = ~np.isin(item * w + worker, np.append(crowd.item * w + crowd.worker, passed))
+    theirs = np.isin(crowd.worker, pool)
+    answered = crowd.item[theirs] * w + crowd.worker[theirs]
+    new = ~pd.Index(item * w + worker, copy=False).isin(np.append(answered, passed))
     return item[new], worker[new]
 
 
 def assign(
-    item: np.ndarray, worker: np.ndarray, need: np.ndarray, count: int, anyone: np.ndarray
+    item: np.ndarray,
+    worker: np.ndarray,
+    scores: np.ndarray,
+    need: np.ndarray,
+    count: int,
+    anyone: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The first `count` pairs that fit. The items of `anyone` fill what is left, with worker -1."""
-    share = -(-count // min(_SHARED_BY, max(len(np.unique(worker)), 1)))
+    """The best `count` pairs that fit. The items of `anyone` fill what is left, with worker -1."""
+    share = -(-count // min(_SHARED_BY, max(len(np.flatnonzero(np.bincount(worker))), 1)))
     left, loads, asks = need.tolist(), Counter[int](), list[tuple[int, int]]()
-    for i, w in zip(item.tolist(), worker.tolist(), strict=True):
+    batches = (
+        zip(item[at].tolist(), worker[at].tolist(), strict=True) for at in _best_first(scores)
+    )
+    for i, w in chain.from_iterable(batches):
         if len(asks) == count:
             break
         if left[i] and loads[w] < share:
@@ -53,3 +66,14 @@ def assign(
     rest = np.repeat(anyone, np.array(left, dtype=int)[anyone])[: count - len(asks)]
     chosen = np.array([*asks, *((i, -1) for i in rest)], dtype=np.intp).reshape(-1, 2)
     return chosen[:, 0], chosen[:, 1]
+
+
+def _best_first(scores: np.ndarray) -> Iterator[np.ndarray]:
+    """The positions in growing batches, since most are never needed. Ties keep their order."""
+    keys, size, done = -1.0 * scores.round(12), _FIRST_SORTED, -np.inf
+    keys[np.isnan(keys)] = np.inf
+    while done < np.inf:
+        edge = np.partition(keys, size)[size] if size < len(keys) else np.inf
+        batch = np.flatnonzero((keys > done) & (keys <= edge))
+        yield batch[np.argsort(keys[batch], kind="stable")]
+        size, done = size * 8, edge

@@ -9,7 +9,7 @@ from datacollect.core.progress import chunks
 from datacollect.labeling.crowd.crowd import Crowd, Fit
 from datacollect.labeling.crowd.features import out_of_fold
 
-_CELLS = 2_000_000
+_CELLS = 100_000  # at a time, so that they stay in the processor's cache
 _PLAUSIBLE = 0.25  # of the chance of a worker's likeliest answer
 
 

@@ -19,6 +19,7 @@ from datacollect.labeling.crowd.gather.asking import Asking
 _YES_NO = ["yes", "no"]
 _MOST_PAIRS = 100_000_000
 _MOST_SORTED = 5000
+_SHORT = 64  # characters; RapidFuzz compares several queries at once if none is longer
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -165,17 +166,20 @@ def _pending(texts: list[str], answers: list[str | None]) -> int:
 
 def _alike(ours: list[str], theirs: list[str], k: int) -> np.ndarray:
     """By `token_sort_ratio`, with each text's words sorted once and not for each pair."""
-    pairs = [np.empty((0, 2), dtype=int)]
     ours, theirs = (
         [" ".join(sorted(utils.default_process(text).split())) for text in side]
         for side in (ours, theirs)
     )
+    best = np.empty((len(ours), min(k, len(theirs))), dtype=int)
+    by_length = np.argsort([len(text) for text in ours])
     for part in chunks(len(ours), 200, "Finding likely pairs"):
-        scores = process.cdist(ours[part], theirs, scorer=fuzz.ratio)
-        best = np.empty((len(scores), min(k, len(theirs))), dtype=int)
+        rows = by_length[part]
+        some = [ours[row] for row in rows]
+        if len(some[0]) <= _SHORT:
+            scores = process.cdist(some, theirs, scorer=fuzz.ratio)
+        else:  # the ratio is symmetric, and some of theirs may be short
+            scores = process.cdist(theirs, some, scorer=fuzz.ratio).T.copy()
         for place in best.T:
-            place[:] = scores.argmax(axis=1)
-            scores[np.arange(len(scores)), place] = -1
-        rows = np.arange(len(ours))[part].repeat(best.shape[1])
-        pairs.append(np.column_stack([rows, best.ravel()]))
-    return np.concatenate(pairs)
+            place[rows] = scores.argmax(axis=1)
+            scores[np.arange(len(rows)), place[rows]] = -1
+    return np.column_stack([np.arange(len(ours)).repeat(best.shape[1]), best.ravel()])
