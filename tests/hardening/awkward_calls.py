@@ -9,6 +9,7 @@ import pandas as pd
 from datacollect.core import registry
 from hardening.awkward_frames import plain_table
 from sklearn.linear_model import LogisticRegression
+from tiny import untrained_encoder
 
 CLASSES = ["late", "prompt"]
 MIXED = "size gappy count colour flag"
@@ -26,7 +27,7 @@ def folder():
 
 
 def without(df, *names):
-    return df[[name for name in df.columns if name not in names]]
+    return df.drop(columns=list(names)) if isinstance(df, pd.DataFrame) else df.drop(names)
 
 
 def fitted(model, df, target):
@@ -111,7 +112,9 @@ FAMILIES = {
     ),
     "FairClassifier": (
         "size gappy colour region y",
-        lambda df, c, method: fitted(dc.FairClassifier(sensitive=c.region, method=method), df, c.y),
+        lambda df, c, method: fitted(
+            dc.FairClassifier(sensitive=[c.region], method=method), df, c.y
+        ),
     ),
     "RobustClassifier": (
         "size gappy colour y",
@@ -119,12 +122,12 @@ FAMILIES = {
     ),
     "allocate": (
         "size gappy region y",
-        lambda df, c, method: dc.allocate(df, c.y, c.region, 10, method=method),
+        lambda df, c, method: dc.allocate(df, c.y, [c.region], 10, method=method),
     ),
     "acquire": (
         "size gappy region y",
         lambda df, c, method: dc.acquire(
-            df[:60], c.y, df[60:], 4, by=c.region, method=method, workspace=folder()
+            df[:60], c.y, df[60:], 4, by=[c.region], method=method, workspace=folder()
         ),
     ),
     "synthesize": (f"{MIXED} day", lambda df, c, method: dc.synthesize(df, 10, method)),
@@ -171,13 +174,13 @@ CALLS = {
     ),
     "check_fragility": ("size count y", fragile),
     "clean": (f"{MIXED} day town", lambda df, c: dc.clean(df)),
-    "clean_rows": (f"{MIXED} region y", lambda df, c: dc.clean_rows(df, c.y, sensitive=c.region)),
+    "clean_rows": (f"{MIXED} region y", lambda df, c: dc.clean_rows(df, c.y, sensitive=[c.region])),
     "compare_methods": (
         "size region y",
         lambda df, c: [
             one.gap
             for one in dc.compare_methods(
-                without(df, c.y), df[c.y], sensitive=c.region, methods=["reweighing"]
+                without(df, c.y), df[c.y], sensitive=[c.region], methods=["reweighing"]
             )
         ],
     ),
@@ -306,12 +309,31 @@ CALLS |= {
     if family != "Step"
 }
 
+
+def on_series(df, c, method):
+    stacked = dc.stack_series(df, c.worker, c.day, c.region)
+    model = dc.RobustClassifier(method=method).fit(stacked.values, stacked.labels)
+    return model.predict_proba(stacked.values)
+
+
+def on_images(df, c, method):
+    return fitted(dc.RobustClassifier(method=method, image_size=16), df, c.y)
+
+
 SPECIAL = {
-    "edits": ("text y", FAMILIES["augment"][1]),
+    **dict.fromkeys(["edits", "paraphrase", "sears"], ("text y", FAMILIES["augment"][1])),
+    **dict.fromkeys(
+        ["autoaugment", "paste", "render", "tanda"], ("image y", FAMILIES["augment"][1])
+    ),
+    "fine_tune": ("text y", FAMILIES["RobustClassifier"][1]),
+    "gru_d": ("gappy size day worker region", on_series),
+    "jigsaw": ("image y", on_images),
     "use_encoder": ("text region some", FAMILIES["Step"][1]),
     "end_model": (
         "a b c size",
-        lambda df, c, method: dc.combine_lfs(without(df, c.size), data=df[[c.size]], method=method),
+        lambda df, c, method: dc.combine_lfs(
+            without(df, c.size), data=without(df, c.a, c.b, c.c), method=method
+        ),
     ),
     "raykar": (
         "guess item worker",
@@ -322,6 +344,11 @@ SPECIAL = {
 }
 QUICK = {"epochs": 2, "steps": 10, "members": 3, "rounds": 3}
 NEEDED = {
+    "autoaugment": lambda c: {"trials": 2},
+    "fine_tune": lambda c: {"encoder": untrained_encoder()},
+    "jigsaw": lambda c: {"pretraining": 1},
+    "paste": lambda c: {"background": "prompt"},
+    "sears": lambda c: {"rules": {"was lost": "came early"}, "similarity": 0},
     "patching": lambda c: {"by": c.flag},
     "drop_columns": lambda c: {"columns": [c.gappy]},
     "use_model": lambda c: {"name": "trees"},

@@ -12,10 +12,21 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 from datacollect.core.results import Result
+from PIL import Image
+from tiny import new_folder
 
 ROWS = 84
 FIRST = 70_001  # no count or value is this large, so a row's label is known wherever it turns up
 _HASHED = re.compile(r"_[0-9a-f]{6}\b")  # the end of a rule's name, which its column is part of
+
+
+@cache
+def picture(place, low):
+    """The path of a square at some place across, in the upper or the lower half."""
+    pixels = np.zeros((16, 16), np.uint8)
+    pixels[2 + 8 * low : 6 + 8 * low, place : place + 4] = 200
+    Image.fromarray(pixels).save(path := new_folder("pictures") / f"{place}-{low}.png")
+    return str(path)
 
 
 @cache
@@ -54,6 +65,7 @@ def plain_table(seed=0, numbers=False):
         "item": np.arange(ROWS) // 3,
         "worker": np.array(["ann", "bo", "cy", "di"])[np.arange(ROWS) % 4],
         "shown": np.full(ROWS, 40),
+        "image": [picture(1 + row % 11, int(low)) for row, low in enumerate(late)],
     }
     for name in ("y", "some", "a", "b", "c", "guess") if numbers else ():
         amounts = pd.Series(columns["amount"] + rng.normal(size=ROWS)).round(1)
@@ -89,6 +101,7 @@ NAMES = {
     "numbered columns": lambda n: list(range(n)),
     "mixed names": lambda n: [(-1 - i, f"it's {{{i}}}")[i % 2] for i in range(n)],
     "fractions as names": lambda n: [i + 0.5 for i in range(n)],
+    "truth values as names": lambda n: [True, False, *range(2, n)][:n],
     "two-level names": lambda n: pd.MultiIndex.from_tuples([("top", i) for i in range(n)]),
 }
 SAME = [*DTYPES, *INDEXES, *NAMES, "polars"]

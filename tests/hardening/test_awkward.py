@@ -9,7 +9,9 @@ import random
 import datacollect as dc
 import pandas as pd
 import pytest
+from datacollect.acquisition.generate.augmenting.text import paraphraser
 from datacollect.core import registry
+from datacollect.models import encoders
 from hardening import awkward_frames as frames
 from hardening.awkward_calls import CALLS, FAMILIES, NO_TABLE, RESULTS, call_of
 from hardening.awkward_frames import DTYPES, INDEXES, NAMES, SAME, THIN
@@ -20,11 +22,12 @@ pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.filterwarnings("ignor
 
 EXHAUSTIVE = bool(os.environ.get("DC_EXHAUSTIVE"))
 METHODS = [(f, name) for f in FAMILIES for name in registry.names(f) if name != "auto"]
-# These need images, series or a large pretrained model, so here they only meet the thin tables.
-OTHER_DATA = {"autoaugment", "paste", "render", "tanda", "paraphrase", "sears"}
-OTHER_DATA |= {"fine_tune", "gru_d", "jigsaw"}
+# These are slow, so without DC_EXHAUSTIVE they only meet a thin table.
+HEAVY = {"autoaugment", "paste", "render", "tanda", "paraphrase", "sears"}
+HEAVY |= {"fine_tune", "gru_d", "jigsaw"}
 # Rows or columns that must be named in a file or a pair may be refused. No dtype may.
-REFUSABLE = {"duplicate index": "index", "fractions as names": "", "two-level names": ""}
+REFUSABLE = {"duplicate index": "index"}
+REFUSABLE |= dict.fromkeys(["fractions as names", "two-level names"], "df.columns.map(str)")
 # The parts of an answer that are meant to differ.
 DECLARED = ("audit", "Task.audit", "combine_lfs", "summarize_lfs")  # a category is a group or class
 EXCUSED = [
@@ -36,6 +39,15 @@ EXCUSED = [
     (("acquire", "reuse_rows"), {"polars"}, ".index["),  # a slice counts from 0 again
     (("hardt", "reductions"), {*INDEXES, "polars"}, "answer[0]"),  # a row's label seeds its lot
 ]
+
+
+@pytest.fixture(autouse=True)
+def _no_large_model(monkeypatch):
+    def reworded(texts, count, *_):
+        return [[text.replace("The ", "That ")] * count for text in texts]
+
+    monkeypatch.setattr(paraphraser, "paraphrases", reworded)
+    monkeypatch.setattr(encoders, "IMAGE", encoders.PIXELS)
 
 
 def answer_of(call, plain, kinds, deep):
@@ -99,7 +111,7 @@ def test_a_call(name):
 def test_a_method(family, name):
     (columns, call), chance = call_of(family, name), random.Random(family + name)
     plain, old = table_of(columns), None
-    if name not in OTHER_DATA and (EXHAUSTIVE or chance.random() < 0.4):
+    if EXHAUSTIVE or (name not in HEAVY and chance.random() < 0.4):
         try:
             _, old = answer_of(call, plain, [], False)
         except dc.InputError:  # it is a method for amounts
@@ -139,6 +151,23 @@ def test_any_few_rows_with_any_blanks(chance):
     if plain.notna().any().all():  # a blank column has nothing but its dtype to be judged by
         return check_same([name], call, plain, old, kinds)
     return check_thin(call, plain, old, kinds)
+
+
+@pytest.mark.parametrize("kind", list(NAMES)[2:])
+@pytest.mark.parametrize(
+    "name", ["CleaningRecipe", "audit", "find_copies", "rank_encoders", "suggest_lfs"]
+)
+def test_a_rare_kind_of_name(name, kind):
+    columns, call = CALLS[name]
+    plain = table_of(columns)
+    check_same([name], call, plain, answer_of(call, plain, [], True)[1], [kind])
+
+
+@pytest.mark.parametrize("by", ["top", ("top", 1)])
+def test_a_name_of_two_levels_that_is_cut_or_taken_for_two_is_explained(by):
+    frame = frames.reshaped(table_of("size region y"), ["two-level names"])
+    with pytest.raises(dc.InputError, match=r"Give every level.* a list: \[\('top', 0\)\]"):
+        dc.allocate(frame, ("top", 2), by, 10)
 
 
 def test_a_class_that_is_never_predicted_is_no_misspelling():

@@ -127,6 +127,19 @@ def test_every_action_has_a_case():
     assert {action for action, _ in BY_A_PERSON + BY_THE_CELL} == set(ACTIONS) - {"stop"}
 
 
+@pytest.mark.parametrize("name", [True, 0, "net\nopen('ran', 'w') #"])
+@pytest.mark.parametrize("action", ["drop_leak", "add_rows"])
+def test_any_name_stays_a_name(shell, run, action, name):
+    if action == "drop_leak":
+        frame, truth = points(200, noise=1)
+        task = dc.Task(frame.assign(leak=truth + "!", y=truth).rename(columns={"leak": name}), "y")
+    else:
+        task = dc.Task(regions(150).rename(columns={"region": name}), "y", sensitive=name)
+    shell.user_ns["mine"] = task
+    outcome = run(snapshot_of(task._state).proposal(action).code)
+    assert outcome.error is None and not outcome.stderr and name not in task.features
+
+
 @pytest.mark.parametrize(("action", "start"), BY_A_PERSON + BY_THE_CELL)
 def test_the_cell_runs(shell, run, monkeypatch, action, start):
     monkeypatch.setattr(ExtraRows, "__call__", lambda *_: board(400))  # a perfect generator

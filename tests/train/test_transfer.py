@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from scipy.linalg import null_space
 from scipy.optimize import minimize
 from scipy.stats import multivariate_normal
+from tiny import untrained_encoder
 
 
 @given(st.integers(0, 99), st.sampled_from([5, 40, 400]))
@@ -69,25 +70,9 @@ def test_prototypes_need_one_label_a_class_and_gain_from_unlabeled_rows():
     assert 0.5 < alone < refined - 0.1
 
 
-@pytest.fixture(scope="module")
-def tiny_encoder(tmp_path_factory):
-    """An untrained model, whose two-number output keeps next to nothing of a text."""
-    torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
-    from tokenizers import Tokenizer, models, pre_tokenizers
-
-    folder, words = (
-        tmp_path_factory.mktemp("encoder"),
-        ["red", "green", "big", "small", "the", "a", "it", "is"],
-    )
-    tokenizer = Tokenizer(models.WordLevel({word: at for at, word in enumerate(words)}, "it"))
-    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
-    tokenizer.save(str(folder / "tokenizer.json"))
-    sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}
-    config = transformers.BertConfig(vocab_size=8, num_hidden_layers=1, pad_token_id=7, **sizes)
-    with torch.random.fork_rng([]):
-        torch.manual_seed(0)
-        transformers.BertModel(config).save_pretrained(folder)
-    return str(folder)
+@pytest.fixture
+def tiny_encoder():
+    return untrained_encoder()
 
 
 def test_fine_tuning_changes_the_encoder_and_learns_what_the_probe_cannot(tiny_encoder):

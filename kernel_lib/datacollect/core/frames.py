@@ -1,6 +1,7 @@
 """Turn what callers pass into pandas, once, on entry."""
 
 from collections.abc import Hashable, Iterable
+from numbers import Real
 from os import PathLike
 from typing import Any
 
@@ -50,9 +51,25 @@ def as_list(value: Any) -> list[Any]:
 
 
 def require_columns(frame: pd.DataFrame, columns: Iterable[Hashable]) -> None:
+    names = frame.columns.to_flat_index()  # in which a first level alone is no name
     for column in columns:
-        if not isinstance(column, Hashable) or column not in frame.columns:
-            raise unknown("column", column, frame.columns)
+        if not isinstance(column, Hashable) or column not in names:
+            whole = next((name for name in names.tolist() if isinstance(name, tuple)), None)
+            remedy = f"Give every level. Where several columns may be named, use a list: [{whole}]."
+            raise unknown("column", column, names, remedy if whole else "")
+
+
+def is_name(value: Any, frame: Any) -> bool:
+    """Whether an argument that is a column's name or a value for each row is the former."""
+    if isinstance(value, tuple):
+        named = isinstance(frame, pd.DataFrame) and pd.api.types.is_hashable(value)
+        return named and value in frame.columns.to_flat_index()
+    return isinstance(value, str | Real)
+
+
+def picked(frame: pd.DataFrame, names: Iterable[Hashable]) -> pd.DataFrame:
+    """`frame[names]`, which takes the names True and False for a choice of rows."""
+    return frame.iloc[:, [frame.columns.get_loc(name) for name in names]]
 
 
 def is_blank(values: pd.Series) -> np.ndarray:

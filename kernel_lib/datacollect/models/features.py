@@ -9,7 +9,7 @@ import pandas as pd
 
 from datacollect.core.canon import spell_all
 from datacollect.core.errors import InputError, listing
-from datacollect.core.frames import as_frame, require_columns
+from datacollect.core.frames import as_frame, picked, require_columns
 from datacollect.core.kinds import GENERATED, Kind, infer_kinds
 from datacollect.core.lots import drawn
 from datacollect.models import encoders
@@ -82,7 +82,7 @@ class Featurizer:
         return self._beside_texts(np.empty((len(frame), 0), np.float32), frame)
 
     def _beside_texts(self, dense: np.ndarray, frame: pd.DataFrame) -> Features:
-        texts = frame[self.texts].astype(object)
+        texts = picked(frame, self.texts).astype(object)
         return Features(dense, texts.where(texts.notna(), "").to_numpy(), np.full(len(frame), -1))
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from datacollect.core.errors import InputError
+from datacollect.core.frames import picked
 from datacollect.labeling.weak.rules.suggest.suggestions import Suggestions, suggest_lfs
 from datacollect.labeling.weak.rules.summary import summarize_lfs
 from datacollect.task.state import State
@@ -14,7 +15,7 @@ _SHARES = ("coverage", "overlap", "conflict", "alone")
 
 
 def sensitive_groups(state: State) -> pd.DataFrame:
-    return state.rows.frame[[c for c in state.settings.sensitive if c in state.rows.frame]]
+    return picked(state.rows.frame, (c for c in state.settings.sensitive if c in state.rows.frame))
 
 
 def summary_of(state: State) -> pd.DataFrame:

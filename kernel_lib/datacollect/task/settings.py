@@ -9,7 +9,7 @@ import pandas as pd
 
 from datacollect.core.canon import spell_all
 from datacollect.core.errors import InputError, StorageError, listing, require_count, unknown
-from datacollect.core.frames import as_list, is_blank, plain, require_columns
+from datacollect.core.frames import as_list, is_blank, picked, plain, require_columns
 from datacollect.core.kinds import GENERATED, KINDS, Kind, is_counter, kind_of
 from datacollect.models.columns import as_times
 from datacollect.models.encoders import require as require_encoders
@@ -45,7 +45,10 @@ class Request:
     def checked(self, frame: pd.DataFrame) -> "Request":
         for name in [self.target, *frame.columns]:
             if not isinstance(plain(name), str | int):
-                raise InputError(f"{name!r} cannot name a column here. Use text or a whole number.")
+                raise InputError(
+                    "A task stores the names of its columns, so they must be text or whole "
+                    f"numbers, and {name!r} is not. Rename them: df.columns = df.columns.map(str)."
+                )
         roles = [name for name in (self.id, self.time, self.group) if name is not None]
         used = [*roles, *as_list(self.sensitive), *as_list(self.features)]
         require_columns(frame, used)
@@ -115,7 +118,7 @@ class Settings:
 def first_settings(frame: pd.DataFrame, request: Request, notes: list[str]) -> Settings:
     """What a new task fixes, all but its name. `completed` adds the rest."""
     labels = given_labels(frame, request.target)
-    others = frame[[c for c in frame.columns if c != request.target and c not in EXPORTED]]
+    others = picked(frame, (c for c in frame if c != request.target and c not in EXPORTED))
     declared = request.features if isinstance(request.features, Mapping) else {}
     images = [c for c in others.columns if (declared.get(c) or kind_of(others[c])) == "image"]
     identity = [
@@ -196,7 +199,7 @@ def _features(
     else:
         aside = [settings.target, settings.id, settings.group, GENERATED, *EXPORTED]
         private = settings.sensitive if request.sensitive is not None else []
-        rest = frame[[name for name in frame.columns if name not in [*aside, *private]]]
+        rest = picked(frame, (name for name in frame if name not in [*aside, *private]))
         columns = settings.columns or usable_kinds(rest)
         columns = {name: kind for name, kind in columns.items() if name not in private}
         unused = [c for c in rest.columns if c not in columns and c not in settings.sensitive]

@@ -16,7 +16,7 @@ from datacollect.acquisition.enrich.joining.joiner import Joiner
 from datacollect.acquisition.enrich.joining.plan import Hop, Join, named
 from datacollect.acquisition.enrich.joining.table import Table, Tables, combined
 from datacollect.core.errors import InputError, counted, listing
-from datacollect.core.frames import as_frame, as_list, plain, require_columns
+from datacollect.core.frames import as_frame, as_list, picked, plain, require_columns
 from datacollect.core.results import Result
 
 MOST_ROWS = 50_000_000
@@ -84,7 +84,7 @@ def join(
     ends = joiner.ends(base)
     data = _multiplied(joiner, frame) if multiply else joiner(frame)
     if not hop.clock and (counts := _counts(joiner, ends)).max(initial=0) > 1:
-        repeated = frame[list(hop.on)][counts > 1].drop_duplicates().to_numpy().tolist()
+        repeated = picked(frame, hop.on)[counts > 1].drop_duplicates().to_numpy().tolist()
         shown_keys = listing([key[0] if len(key) == 1 else key for key in repeated], 5)
         ending = "" if multiply else " if you pass multiply=True. The matches were summarized"
         notes.append(

@@ -15,7 +15,7 @@ from datacollect.acquisition.enrich.joining.keys import words
 from datacollect.acquisition.enrich.joining.plan import Feature, Join
 from datacollect.acquisition.enrich.joining.table import Table, Tables
 from datacollect.core.canon import spell_coded
-from datacollect.core.frames import as_list, plain, require_columns
+from datacollect.core.frames import as_list, picked, plain, require_columns
 from datacollect.core.kinds import is_counter
 
 _FEWEST_SHARED = 3
@@ -72,7 +72,7 @@ def offers_for(
     require_columns(frame, [*as_list(on), *as_list(time)])
     keys = dict.fromkeys([*as_list(on), *as_list(time)] if on is not None else frame.columns)
     tables, base, offers = Tables(lake.load), Table(frame), []
-    finder = Finder(frame[[name for name in keys if name != hidden]], tables, time)
+    finder = Finder(picked(frame, (name for name in keys if name != hidden)), tables, time)
     for found in finder.search(lake, hops):
         join, last = found.join, found.join.hops[-1]
         if (found.weak and on is None) or join.pivot < len(join.hops) - 1:

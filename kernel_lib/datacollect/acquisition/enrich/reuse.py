@@ -11,7 +11,7 @@ from datacollect.acquisition.enrich.joining.keys import words
 from datacollect.acquisition.enrich.schemas import check_answers, match_columns
 from datacollect.core.canon import row_marks, spell
 from datacollect.core.errors import InputError, counted, listing, unknown
-from datacollect.core.frames import as_frame, is_blank, require_columns
+from datacollect.core.frames import as_frame, is_blank, picked, require_columns
 from datacollect.core.results import Result
 from datacollect.improvement.robust.transfer.reweighting import Source, borrow, density_ratio
 from datacollect.models.columns import as_numbers
@@ -111,7 +111,7 @@ def reuse_rows(
         y, foreign, pairs = as_numbers(labels), [], np.empty(0)
     trainer = study.trainer
     # Both sides are blank in the same columns, or the blanks would tell them apart.
-    ours = frame.iloc[trainer.context_rows][shared].reindex(columns=features)
+    ours = picked(frame.iloc[trainer.context_rows], shared).reindex(columns=features)
     read = trainer.reader(theirs)
     found = borrow(
         study, Source(read, y, pairs, density_ratio(trainer.reader.dense(ours), read.dense))

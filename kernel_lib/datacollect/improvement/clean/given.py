@@ -10,7 +10,7 @@ import pandas as pd
 from datacollect.core import conditions
 from datacollect.core.constraints import Condition, Constraint, Dependency
 from datacollect.core.errors import InputError, listing
-from datacollect.core.frames import as_frame, require_columns
+from datacollect.core.frames import as_frame, picked, require_columns
 from datacollect.improvement.clean.cells import cast
 from datacollect.improvement.clean.columns import BLANK, Column, Table, objects
 from datacollect.improvement.clean.dependencies import Tally
@@ -82,7 +82,7 @@ def read_references(frame: pd.DataFrame, reference: Any) -> list[pd.DataFrame]:
             )
         cells = {
             name: objects(cast(column, value) for value in table[name])
-            for name, column in frame[shared].items()
+            for name, column in picked(frame, shared).items()
         }
         tables.append(pd.DataFrame(cells, dtype=object).drop_duplicates())
     return tables

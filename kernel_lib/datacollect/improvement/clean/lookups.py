@@ -16,7 +16,7 @@ _MOST_KEYS = 50_000
 
 def stored(value: Any) -> Any:
     """A cell, or a column's name, as JSON."""
-    value = plain(value)
+    value = tuple(map(plain, value)) if isinstance(value, tuple) else plain(value)
     finite = isinstance(value, float) and np.isfinite(value)
     return value if finite or value is None or isinstance(value, str | int) else str(value)
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from datacollect.core.constraints import Condition, Dependency
+from datacollect.core.frames import picked
 from datacollect.core.progress import chunks
 from datacollect.improvement.clean import dependencies, lessons, sources
 from datacollect.improvement.clean.cells import edited, holds
@@ -111,7 +112,7 @@ class Survey:
             codes = self._table[name].codes[rows]
             at = np.flatnonzero(codes != self.raw[name].codes[rows])
             edits[name] = (at, self._table[name].at(codes[at]))
-        return edited(self.given.frame[names].iloc[rows], edits, None)
+        return edited(picked(self.given.frame, names).iloc[rows], edits, None)
 
     def _tidy(self, name: Hashable) -> None:
         textual: list[Callable[[Column], Iterable[Finding]]] = [

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from datacollect.core.errors import InputError, listing, require_count
-from datacollect.core.frames import as_frame, as_list
+from datacollect.core.frames import as_frame, as_list, picked
 from datacollect.improvement.fairness.auditing.outcomes import class_key, resolve_outcomes
 from datacollect.improvement.fairness.groups import Groups
 from datacollect.improvement.fairness.learner import Learner
@@ -34,7 +34,8 @@ class Posed:
         if taken := [name for name in (self.target, "weight") if name in frame.columns]:
             raise InputError(f"X has a column {listing(taken)}, which the result needs. Rename it.")
         if repair.frame is not None:
-            frame[list(repair.frame.columns)] = repair.frame
+            for name, column in repair.frame.items():
+                frame[name] = column
         frame = frame if repair.at is None else frame.iloc[repair.at].copy()
         y = self.problem.y if repair.y is None else repair.y
         frame[self.target] = self.classes[np.where(y, self.one, 1 - self.one)]
@@ -79,7 +80,7 @@ def pose(
     if not used:
         notes += ("X has nothing to learn from but the groups, which the model does not see.",)
     labeled, unlabeled = (
-        Rows(part[used], groups(part), encoder)
+        Rows(picked(part, used), groups(part), encoder)
         for part in (known, frame[codes < 0].iloc[:_MOST_UNLABELED])
     )
     y = (codes[codes >= 0] == one).astype(int)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from datacollect.core.errors import InputError, listing
+from datacollect.core.frames import picked
 from datacollect.improvement.fairness.adjusting import FairCuts
 from datacollect.improvement.fairness.auditing import measures
 from datacollect.improvement.fairness.auditing.grouping import grouping_of
@@ -35,7 +36,7 @@ class Watch:
 
     @staticmethod
     def of(study: Study, columns: Sequence[Hashable], criterion: str, one: int) -> "Watch":
-        groups = grouping_of(study.bench.frame[list(columns)].iloc[study.scored]).codes
+        groups = grouping_of(picked(study.bench.frame, columns).iloc[study.scored]).codes
         y = study.y[study.scored] == one
         return Watch(tuple(columns), criterion, one, y, pd.factorize(groups)[0])
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from datacollect.core.canon import spell_all
 from datacollect.core.errors import InputError, listing
-from datacollect.core.frames import as_frame, require_columns
+from datacollect.core.frames import as_frame, is_name, require_columns
 from datacollect.core.kinds import Kind
 from datacollect.labeling.inputs import Target, read_column, read_features
 from datacollect.models.features import Featurizer, default_encoders, usable_kinds
@@ -41,7 +41,7 @@ def as_rows(data: Any) -> Any:
 def take_column(given: Any, data: Any, name: str) -> tuple[pd.Series, list[Hashable]]:
     """Values given as a column's name or one per row, and the column of `data` that they are."""
     framed = isinstance(data, pd.DataFrame)
-    if framed and isinstance(given, str | int):
+    if framed and is_name(given, data):
         require_columns(data, [given])
         return data[given], [given]
     values = read_column(given, data, name)

@@ -10,6 +10,7 @@ from datacollect.acquisition.generate.tables.plan import Plan
 from datacollect.acquisition.generate.tables.rules import Slice
 from datacollect.core.constraints import Constraint, parse_all
 from datacollect.core.errors import InputError, require_positive, unknown
+from datacollect.core.frames import picked
 from datacollect.core.registry import names
 from datacollect.models.recipe import Maker, Recipe
 
@@ -34,7 +35,7 @@ class ExtraRows:
         inside = wanted.holds(frame) & (self.label is None or y == self.label)
         if len(y) < _FEWEST or inside.sum() < 2:
             return frame.iloc[:0], y[:0]
-        real = frame[list(dict.fromkeys([*recipe.inputs.columns, *named]))].reset_index(drop=True)
+        real = picked(frame, dict.fromkeys([*recipe.inputs.columns, *named])).reset_index(drop=True)
         real[_TARGET] = pd.Categorical(y) if recipe.kind == "class" else y
         if self.label is not None:
             wanted = Slice({**(self.where or {}), _TARGET: self.label})

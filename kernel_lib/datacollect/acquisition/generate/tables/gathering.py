@@ -10,6 +10,7 @@ from datacollect.acquisition.generate.tables.rules import Slice
 from datacollect.core.conditions import groups
 from datacollect.core.constraints import Condition, Constraint, Dependency
 from datacollect.core.errors import InputError
+from datacollect.core.frames import picked
 from datacollect.core.progress import chunks
 
 # Gives about so many rows, and for each the number of real rows that it equals.
@@ -66,7 +67,7 @@ def _admitted(
     for rule in sorted(rules, key=lambda rule: not isinstance(rule, Condition)):
         rows, names = np.flatnonzero(good), rule.columns(frame)
         past = [] if isinstance(rule, Condition) else [part[names] for part in earlier]
-        both = pd.concat([*past, frame[names].iloc[rows]], ignore_index=True)
+        both = pd.concat([*past, picked(frame, names).iloc[rows]], ignore_index=True)
         if len(rows):
             broken = _against_first(both) if isinstance(rule, Dependency) else rule.violations(both)
             good[rows[broken - (len(both) - len(rows))]] = False

@@ -9,7 +9,7 @@ import pandas as pd
 from datacollect.core.canon import spell_all
 from datacollect.core.constraints import parse_all
 from datacollect.core.errors import unknown
-from datacollect.core.frames import private_copy, require_columns
+from datacollect.core.frames import picked, private_copy, require_columns
 from datacollect.core.kinds import Kind
 from datacollect.core.registry import Method
 from datacollect.improvement.clean.clean import clean
@@ -74,7 +74,7 @@ class Cleaned:
     def cleaning(self, training: pd.DataFrame) -> Cleaning:
         kinds = dict(self.kinds)
         kinds |= dict.fromkeys(self.numbers, "number")
-        rows = training[cleanable(training, kinds)][:MOST_ROWS].reset_index(drop=True)
+        rows = picked(training, cleanable(training, kinds))[:MOST_ROWS].reset_index(drop=True)
         # A rule that names the target, or another column that the model lacks, has no say.
         usable = [r for r in self.constraints if set(parse_all(r)[0].names) <= set(map(str, rows))]
         found = clean(rows, constraints=usable, seed=self.seed)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from datacollect.core.canon import hash_all, row_marks, spell_all
 from datacollect.core.errors import counted
-from datacollect.core.frames import as_frame, as_list, is_blank, require_columns
+from datacollect.core.frames import as_frame, as_list, is_blank, picked, require_columns
 from datacollect.core.results import Result
 from datacollect.improvement.clean.clean import clean
 from datacollect.improvement.fairness.methods.reweighing import balancing
@@ -67,7 +67,9 @@ def clean_rows(
     data, gone = data[reasons == ""], np.flatnonzero(reasons != "")
     weights, known = np.ones(len(data)), ~is_blank(data[target])
     if groups and known.any():
-        codes = (pd.factorize(_marks(data[known][names]))[0] for names in (groups, [target]))
+        codes = (
+            pd.factorize(_marks(picked(data[known], names)))[0] for names in (groups, [target])
+        )
         weights[known] = balancing(*codes)
     removed = pd.DataFrame({"position": gone, "reason": reasons[gone]})
     weighed = pd.Series(weights, index=data.index, name="weight")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from datacollect.core.errors import InputError, listing
-from datacollect.core.frames import as_list, require_columns
+from datacollect.core.frames import as_list, picked, require_columns
 from datacollect.core.registry import register
 from datacollect.improvement.fairness.problem import (
     Encoder,
@@ -76,7 +76,7 @@ def _best_proxy(problem: Problem) -> Hashable:
     flags = problem.rows.groups[some, None] == np.arange(len(problem.names))
 
     def error(name: Hashable) -> float:
-        x = Encoder(frame[[name]])(frame)
+        x = Encoder(picked(frame, [name]))(frame)
         return np.square(fit_ridge(x[~test], flags[~test]).scores(x[test]) - flags[test]).sum()
 
     return min(problem.rows.encoder.kinds, key=error)

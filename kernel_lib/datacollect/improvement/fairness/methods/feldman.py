@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from datacollect.core.errors import InputError, listing, require_between
-from datacollect.core.frames import as_list, require_columns
+from datacollect.core.frames import as_list, picked, require_columns
 from datacollect.core.registry import register
 from datacollect.improvement.fairness.problem import Fit, Problem, Repaired, Rows, Scorer, traits
 from datacollect.models.columns import as_numbers
@@ -74,4 +74,4 @@ def feldman(problem: Problem, *, seed: int, amount: float = 1.0, columns: Any = 
     rest = [name for name in kinds if name not in fitted]
     notes = (f"Not repaired, and so free to tell the group: {listing(rest)}.",) if rest else ()
     model = problem.train(rows=problem.with_frame(frame))
-    return Fit(_Repairing(repair, model), notes, repaired=Repaired(frame=frame[list(fitted)]))
+    return Fit(_Repairing(repair, model), notes, repaired=Repaired(frame=picked(frame, fitted)))

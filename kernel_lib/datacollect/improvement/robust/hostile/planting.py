@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from datacollect.core.frames import picked
 from datacollect.improvement.noise.find import find_label_errors
 from datacollect.improvement.noise.outliers.find import find_outliers
 from datacollect.improvement.robust.hostile.numbers import NumberColumns
@@ -76,7 +77,7 @@ class Plot:
 
         Flags that are only leads drop no row: where outcomes are partly chance, most are right.
         """
-        data = planted.frame[self.columns].iloc[self.rows].reset_index(drop=True)
+        data = picked(planted.frame, self.columns).iloc[self.rows].reset_index(drop=True)
         names = np.array(self.study.recipe.classes, dtype=object)
         labels, seed = names[planted.y[self.rows].astype(int)], self.study.recipe.seed
         groups = None if self.groups is None else self.groups[planted.order[self.rows]]

@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.base import clone
 
 from datacollect.core.errors import InputError, listing, require_between, require_count, unknown
-from datacollect.core.frames import as_frame, as_list, is_blank, require_columns
+from datacollect.core.frames import as_frame, as_list, is_blank, picked, require_columns
 from datacollect.core.progress import chunks
 from datacollect.improvement.fairness.auditing.measures import rates_of
 from datacollect.improvement.fairness.gaps import gap_of
@@ -86,7 +86,7 @@ class Own:
     columns: Any
 
     def answers(self, study: Study, planted: Planted, rows: np.ndarray) -> np.ndarray:
-        data, classes = planted.frame[self.columns], pd.Index(study.recipe.classes)
+        data, classes = picked(planted.frame, self.columns), pd.Index(study.recipe.classes)
         labels = classes.to_numpy()[planted.y[rows].astype(int)]
         fitted = clone(self.model).fit(data.iloc[rows], labels)
         return classes.get_indexer(fitted.predict(data.iloc[study.scored])).astype(float)

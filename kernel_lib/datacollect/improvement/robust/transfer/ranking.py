@@ -54,9 +54,10 @@ def rank_encoders(
     """
     data = as_frame(data, "data") if hasattr(data, "columns") else data
     column = take_column(labels, data, "labels")[0]
+    aside = [column.name] if hasattr(data, "columns") else []
     target = read_target(column, kind, ("class", "number"))
     frame = as_frame(data if hasattr(data, "columns") else pd.Series(list(data)), "data")
-    kinds = {name: of for name, of in usable_kinds(frame).items() if name != column.name}
+    kinds = {name: of for name, of in usable_kinds(frame).items() if name not in aside}
     modality = next((one for one in SAMPLE if one in kinds.values()), None)
     if modality is None:
         raise InputError("The data has no column of texts or images for an encoder. Pass one.")

@@ -10,7 +10,15 @@ import pandas as pd
 from scipy import sparse
 
 from datacollect.core.errors import InputError, require_count
-from datacollect.core.frames import as_frame, as_list, is_blank, plain, require_columns
+from datacollect.core.frames import (
+    as_frame,
+    as_list,
+    is_blank,
+    is_name,
+    picked,
+    plain,
+    require_columns,
+)
 from datacollect.core.kinds import Kind
 from datacollect.core.results import Result
 from datacollect.labeling.inputs import read_target
@@ -106,7 +114,7 @@ def suggest_lfs(
     require_count("seed", seed, least=0)
     if frame.empty:
         raise InputError(f"df has the shape {frame.shape}. Pass a table with rows and columns.")
-    if isinstance(labels, str | int):
+    if is_name(labels, frame):
         require_columns(frame, [labels])
         labels = frame[labels]
     given = read_gold(labels, frame, None)
@@ -122,7 +130,7 @@ def suggest_lfs(
         groups = [candidates_in(frame[c].iloc[rows], c, kind) for c, kind in kinds.items()]
         found = _best([group for group in groups if group], sample, names, wanted)
     else:
-        column = Table(frame[list(kinds)]).column(None, PhraseRule.reads, phrase, "columns")
+        column = Table(picked(frame, kinds)).column(None, PhraseRule.reads, phrase, "columns")
         found = _around(variants_of(str(phrase), frame.iloc[rows], column), sample, names, wanted)
     best = tuple(islice(found, n))
     notes = []
@@ -140,7 +148,7 @@ def _kinds(frame: pd.DataFrame, columns: Any, target: Hashable) -> dict[Hashable
     require_columns(frame, names)
     if not names:
         raise InputError("There is no column to make rules of. Pass one besides the labels.")
-    return dict(columns) if isinstance(columns, Mapping) else Table(frame[names]).kinds
+    return dict(columns) if isinstance(columns, Mapping) else Table(picked(frame, names)).kinds
 
 
 def _classes(given: pd.Series, classes: Any, proba: Any, label: Any) -> list[Any]:
