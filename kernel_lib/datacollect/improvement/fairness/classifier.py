@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from datacollect.core.canon import fingerprints, spell_all
 from datacollect.core.errors import InputError, listing
-from datacollect.core.frames import as_frame, require_columns
+from datacollect.core.frames import as_frame, picked, require_columns
 from datacollect.core.registry import Method, name_of, names, resolve
 from datacollect.improvement.fairness.cuts import SAME_ANSWER
 from datacollect.improvement.fairness.groups import TOLERANCE, check_goal
@@ -79,7 +79,7 @@ class FairClassifier(FrameClassifier):
     def predict(self, X: Any) -> np.ndarray:
         frame = as_frame(X, "X")
         chances = self._chances(frame)
-        bar = _lots(frame[self._columns], self.seed) if self.randomized_ else 0.5
+        bar = _lots(picked(frame, self._columns), self.seed) if self.randomized_ else 0.5
         return self.classes_[np.where(chances > bar, self._one, 1 - self._one)]
 
     def predict_proba(self, X: Any) -> np.ndarray:
@@ -132,7 +132,9 @@ class FairClassifier(FrameClassifier):
         if not len(frame):
             raise InputError("There are no rows to predict. Pass at least one.")
         groups = self._groups(frame) if self.needs_sensitive_ else np.full(len(frame), -1)
-        return self.fit_.scorer(Rows(frame[self._columns], groups, self._encoder)).clip(0, 1)
+        return self.fit_.scorer(Rows(picked(frame, self._columns), groups, self._encoder)).clip(
+            0, 1
+        )
 
 
 def _lots(frame: pd.DataFrame, seed: int) -> np.ndarray:
