@@ -14,6 +14,7 @@ from datacollect.advisor.probes import drop_leak, relabel, stop
 from datacollect.advisor.proposal import Priority, Proposal
 from datacollect.advisor.snapshot import ACTIONS, Snapshot
 from datacollect.core.cluster import spread
+from datacollect.core.frames import without_nan
 from datacollect.core.results import Result
 
 _COLUMNS = ["action", "gain", "low", "high", "cost", "reason", "code"]
@@ -32,7 +33,7 @@ class Advice(Result):
     def to_dict(self) -> dict[str, Any]:
         """The steps, the score, the learning curve and the whole flowchart, ready for JSON."""
         notes = [note for note in self.notes if note not in self._view["warnings"]]
-        return _without_nan(self._view | {"notes": notes})
+        return without_nan(self._view | {"notes": notes})
 
     def _headline(self) -> str:
         first, *rest = self._view["steps"]
@@ -148,11 +149,3 @@ def _forecast_point(snapshot: Snapshot, labeling: Proposal | None) -> dict[str, 
     ends = (low, min(high, metric.best)) if metric.sign > 0 else (max(low, metric.best), high)
     labels = len(study.labeled) + outlook.more
     return {"labels": labels, "value": value, "low": ends[0], "high": ends[1]}
-
-
-def _without_nan(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _without_nan(item) for name, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_without_nan(item) for item in value]
-    return (float(value) if isfinite(value) else None) if isinstance(value, float) else value

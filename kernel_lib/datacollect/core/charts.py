@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from html import escape
 from math import isfinite
 
+from datacollect.core.errors import shortened
+
 # The same colors as in widgets/src/shared/theme.css. They read on white and on near-black.
 _PALETTE = ("#3f8ae0", "#f08c2e", "#2fa889", "#d9598f", "#9372db", "#b5a12b", "#3ab3cc", "#a9745b")
 _LINE = 18
@@ -107,8 +109,7 @@ def _box(x: float, y: float, width: float, height: float, series: int, opacity: 
 
 
 def _label(label: object, y: float) -> str:
-    text = str(label)
-    return _text(text if len(text) <= 20 else f"{text[:19]}…", _LABEL - 6, y, "end")
+    return _text(shortened(str(label), 20), _LABEL - 6, y, "end")
 
 
 def _text(text: str, x: float, y: float, anchor: str = "start") -> str:

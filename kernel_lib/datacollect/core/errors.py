@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from math import inf, isfinite
 from numbers import Real
+from typing import Any
 
 
 class InputError(ValueError):
@@ -14,15 +15,23 @@ class StorageError(OSError):
     """The workspace could not be read or written. Nothing already in it has changed."""
 
 
-def listing(values: Iterable[object], most: int = 12) -> str:
+def listing(values: Iterable[object], most: int = 12, spell: Callable[[Any], str] = repr) -> str:
     """Quote values for a message.
 
     >>> listing("abcd", most=2)
     "'a', 'b' and 2 more"
     """
     items = [value.item() if hasattr(value, "item") else value for value in values]
-    shown = ", ".join(repr(item) for item in items[:most])
+    shown = ", ".join(map(spell, items[:most]))
     return f"{shown} and {len(items) - most:,} more" if len(items) > most else shown
+
+
+def shortened(text: str, most: int) -> str:
+    """
+    >>> shortened("abcdef", 4), shortened("abcd", 4)
+    ('abc…', 'abcd')
+    """
+    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def counted(number: float, noun: str) -> str:

@@ -1,6 +1,7 @@
 """Turn what callers pass into pandas, once, on entry."""
 
 from collections.abc import Hashable, Iterable
+from math import isfinite
 from numbers import Real
 from os import PathLike
 from typing import Any
@@ -90,6 +91,20 @@ def is_blank(values: pd.Series) -> np.ndarray:
 def plain(value: Any) -> Any:
     """A NumPy scalar as its Python twin."""
     return value.item() if isinstance(value, np.generic) else value
+
+
+def without_nan(value: Any) -> Any:
+    """Figures ready for JSON, which has None for what is undefined or infinite.
+
+    >>> without_nan({"gain": np.float32(0.5), "ends": (np.nan, np.inf)})
+    {'gain': 0.5, 'ends': [None, None]}
+    """
+    if isinstance(value, dict):
+        return {name: without_nan(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [without_nan(item) for item in value]
+    value = plain(value)
+    return None if isinstance(value, float) and not isfinite(value) else value
 
 
 def private_copy(frame: pd.DataFrame) -> pd.DataFrame:

@@ -115,14 +115,21 @@ def default_encoders(kinds: Mapping[Hashable, Kind]) -> tuple[dict[str, str], tu
     return {kind: name for kind, (name, _) in picks.items()}, notes
 
 
-def as_matrix(data: Any) -> np.ndarray:
-    """A raw frame, texts or images as a matrix. A numeric 2-D array passes through."""
+def as_rows(data: Any) -> Any:
+    """A matrix as it is, and anything else as a frame."""
     if isinstance(data, np.ndarray) and data.ndim == 2 and data.dtype.kind in "biuf":
-        return data.astype(np.float32, copy=False)
+        return data
     if isinstance(data, np.ndarray | list) and len(data) and np.ndim(data[0]) > 1:
         data = pd.Series(list(data))
-    frame = as_frame(data, "data")
-    return featurizer_for(frame.take(fitted_on(len(frame)))).dense(frame)
+    return as_frame(data, "data")
+
+
+def as_matrix(data: Any) -> np.ndarray:
+    """A raw frame, texts or images as a matrix. A numeric 2-D array passes through."""
+    rows = as_rows(data)
+    if isinstance(rows, np.ndarray):
+        return rows.astype(np.float32, copy=False)
+    return featurizer_for(rows.take(fitted_on(len(rows)))).dense(rows)
 
 
 def fitted_on(rows: int) -> np.ndarray:
@@ -130,11 +137,17 @@ def fitted_on(rows: int) -> np.ndarray:
     return drawn(rows, _FITTED_ON)
 
 
-def featurizer_for(frame: pd.DataFrame) -> Featurizer:
+def learnable_kinds(frame: pd.DataFrame) -> dict[Hashable, Kind]:
+    """`usable_kinds`, of which there must be one."""
     kinds = usable_kinds(frame)
     if not kinds or frame.empty:
         raise InputError(
             f"There is nothing to learn from in {len(frame)} rows with the columns "
             f"[{listing(frame.columns)}]. Pass rows with numbers, categories, text or images."
         )
+    return kinds
+
+
+def featurizer_for(frame: pd.DataFrame) -> Featurizer:
+    kinds = learnable_kinds(frame)
     return Featurizer(frame.sample(frac=1, random_state=0), kinds, default_encoders(kinds)[0])

@@ -4,12 +4,15 @@ Rows that are copies of each other or share a group form a unit, which stays on 
 times, test rows come last; the rows that this would put on the wrong side are not used.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
+
+from datacollect.core.canon import spell_all
+from datacollect.core.errors import InputError
 
 Split = tuple[np.ndarray, np.ndarray]
 
@@ -25,20 +28,31 @@ def units_of(ties: Sequence[np.ndarray]) -> np.ndarray:
     >>> units_of([np.array([1, 1, 2, 3]), np.array(["a", "b", "b", None])]).tolist()
     [0, 0, 0, 1]
     """
-    n = len(ties[0])
     rows, firsts = [], []
     for values in ties:
         codes = pd.factorize(values)[0]
         tied = np.flatnonzero(codes >= 0)
         rows.append(tied)
         firsts.append(tied[np.unique(codes[tied], return_index=True)[1]][codes[tied]])
-    edges = np.concatenate(rows), np.concatenate(firsts)
-    graph = sparse.coo_array((np.ones(len(edges[0]), dtype=bool), edges), shape=(n, n))
-    return connected_components(graph, directed=False)[1]
+    return linked(np.concatenate(rows), np.concatenate(firsts), len(ties[0]))
 
 
-def cutoff_of(times: np.ndarray) -> float:
-    """The time from which rows are held out; later than the earliest, if any is."""
+def ties_of(column: pd.Series) -> np.ndarray:
+    """A column of groups, for `units_of`. Rows with a blank are tied to none."""
+    spelled = spell_all(column)
+    return np.where(spelled == "", np.nan, spelled)
+
+
+def linked(first: np.ndarray, second: np.ndarray, count: int) -> np.ndarray:
+    """Number `count` rows so that those which these pairs connect get one number."""
+    links = sparse.coo_array((np.ones(len(first), dtype=bool), (first, second)), (count, count))
+    return connected_components(links, directed=False)[1]
+
+
+def cutoff_of(times: np.ndarray, column: Hashable) -> float:
+    """The time from which rows are held out, which is later than the earliest."""
+    if len(np.unique(times[~np.isnan(times)])) < 2:
+        raise InputError(f"Column {column!r} has under two different times. Drop time=.")
     later = times[times > np.nanmin(times)]
     return float(max(np.nanquantile(times, 1 - HELD_OUT, method="higher"), later.min()))
 

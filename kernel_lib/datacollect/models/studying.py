@@ -22,6 +22,7 @@ from datacollect.models.splits import (
     UNUSED,
     assign_roles,
     cutoff_of,
+    ties_of,
     units_of,
 )
 from datacollect.models.study import Bench, Study
@@ -86,13 +87,11 @@ def _split(
     copies = len(frame) < FEW_COMBINATIONS * len(pd.unique(contents))
     ties = [contents if copies else np.arange(len(frame))]
     if group is not None:
-        ties.append(np.where(is_blank(frame[group]), np.nan, spell_all(frame[group])))
+        ties.append(ties_of(frame[group]))
     units, times, late = units_of(ties), None, None
     if time is not None:
         times = as_times(frame[time])
-        if len(np.unique(times[~np.isnan(times)])) < 2:
-            raise InputError(f"Column {time!r} has under two different times. Drop time=.")
-        late = np.heaviside(times - cutoff_of(times), 1)
+        late = np.heaviside(times - cutoff_of(times, time), 1)
     lots = hash_all((f"{seed} {mark}" for mark in ties[0].tolist()), "enrich")
     roles = assign_roles(np.where(is_generated(frame), UNUSED, NEW), units, lots, late)
     order = np.argsort(lots, kind="stable")

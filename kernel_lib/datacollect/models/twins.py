@@ -2,12 +2,11 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from datacollect.models import encoders
 from datacollect.models.embed import vectors_of
 from datacollect.models.neighbors import neighbors
+from datacollect.models.splits import linked
 
 _NEIGHBORS = 24
 # Twins are this much closer to each other than to their farthest neighbor. Going by each image's
@@ -30,9 +29,11 @@ def _clusters(pixels: np.ndarray) -> np.ndarray:
         return np.arange(len(pixels))
     pixels -= pixels.mean(axis=1, keepdims=True)  # a change of exposure is no other scene
     found, squared = neighbors(pixels, min(_NEIGHBORS, max(len(pixels) // 4, 2)))
-    reach = squared[:, -1]
-    rows, places = np.nonzero(squared < _CLOSENESS**2 * np.minimum(reach[:, None], reach[found]))
-    links = np.ones(len(rows), dtype=bool), (rows, found[rows, places])
-    return connected_components(sparse.coo_array(links, shape=(len(pixels),) * 2), directed=False)[
-        1
-    ]
+    return huddles(found, squared, _CLOSENESS**2)
+
+
+def huddles(found: np.ndarray, distances: np.ndarray, share: float) -> np.ndarray:
+    """A number shared by neighbors within `share` of the distance to either one's farthest."""
+    reach = distances[:, -1]
+    rows, places = np.nonzero(distances < share * np.minimum(reach[:, None], reach[found]))
+    return linked(rows, found[rows, places], len(found))

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from datacollect.core.canon import spell_all
@@ -132,8 +131,6 @@ def first_settings(frame: pd.DataFrame, request: Request, notes: list[str]) -> S
         )
     ]
     times = None if request.time is None else as_times(frame[request.time])
-    if times is not None and len(np.unique(times[~np.isnan(times)])) < 2:
-        raise InputError(f"Column {request.time!r} has under two different times. Drop time=.")
     return Settings(
         name="",
         target=plain(request.target),
@@ -143,7 +140,7 @@ def first_settings(frame: pd.DataFrame, request: Request, notes: list[str]) -> S
         images=[plain(name) for name in images],
         group=plain(request.group),
         time=plain(request.time),
-        cutoff=None if times is None else cutoff_of(times),
+        cutoff=None if times is None else cutoff_of(times, request.time),
         features=[],
         encoders={},
         open_classes=labels.empty,

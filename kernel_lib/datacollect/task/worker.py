@@ -3,13 +3,13 @@
 import atexit
 from collections.abc import Callable
 from dataclasses import replace
-from math import isfinite
 from threading import Condition, Thread
 from time import monotonic
 from typing import Any
 
 import numpy as np
 
+from datacollect.core.frames import without_nan
 from datacollect.core.progress import Cancelled, listening
 from datacollect.core.registry import Method
 from datacollect.models.study import Study
@@ -34,7 +34,7 @@ def suggestions(ledger: Ledger, study: Study, rows: np.ndarray) -> dict[str, Sug
         return dict.fromkeys(keys, (None, None))
     predicted = study.guess(rows)
     labels = (relabel(study.recipe.kind, value, ledger.class_ids) for value in predicted.values)
-    sure = (value if isfinite(value) else None for value in predicted.confidence.tolist())
+    sure = without_nan(predicted.confidence.tolist())
     return dict(zip(keys, zip(labels, sure, strict=True), strict=True))
 
 
@@ -144,7 +144,7 @@ class Worker:
         baseline = snapshot.score.baseline if curve else np.nan
         measured = {
             "curve": curve.points() if curve else [],
-            "baseline": baseline if isfinite(baseline) else None,
+            "baseline": without_nan(baseline),
             "plateau": snapshot.plateau,
         }
         self._measured, self._measured_at = (snapshot.study.metric.name, measured), version

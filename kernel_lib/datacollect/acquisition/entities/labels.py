@@ -5,14 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from datacollect.acquisition.entities.blocking import pair_ids
 from datacollect.acquisition.entities.records import Records
 from datacollect.core.canon import spell_all
 from datacollect.core.errors import InputError, listing
 from datacollect.core.frames import as_frame
+from datacollect.models.splits import linked
 
 _FORM = "Pass a frame with the columns left, right (index labels) and match (True or False)."
 _MEANINGS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
@@ -70,8 +69,7 @@ def answers_for(records: Records, labels: pd.DataFrame, pairs: np.ndarray) -> np
     c, d = (records.of_row[labels[end]] for end in "ij")
     answers = np.full(len(pairs), np.nan)
     if not records.linking:
-        links = coo_array((np.ones(same.sum()), (c[same], d[same])), shape=(count, count))
-        group = connected_components(links, directed=False)[1].astype(np.int64)
+        group = linked(c[same], d[same], count).astype(np.int64)
         between = np.minimum(group[a], group[b]) * count + np.maximum(group[a], group[b])
         answers[np.isin(between, pair_ids(group[c[~same]], group[d[~same]], count))] = 0
         answers[group[a] == group[b]] = 1

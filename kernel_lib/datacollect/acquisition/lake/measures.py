@@ -1,6 +1,6 @@
 """How well one table serves a purpose: each measure gives a score and says why."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,7 +8,7 @@ import pandas as pd
 
 from datacollect.acquisition.lake import keys
 from datacollect.core.canon import spell_all
-from datacollect.core.errors import counted
+from datacollect.core.errors import counted, listing
 
 _SHOWN = 4
 _FEWEST_IDS = 20
@@ -109,7 +109,7 @@ def more_columns(pair: Comparison) -> Verdict:
     ]
     why = (
         f"Adds {counted(len(new), 'column')} to {(partners >= 0).mean():.0%} of the rows, "
-        f"by {key[0]!r}: {_some(new)}."
+        f"by {key[0]!r}: {listing(new, _SHOWN, str)}."
     )
     return pair.score * len(new) / (len(new) + 1), why
 
@@ -125,7 +125,8 @@ def values_for_blanks(pair: Comparison) -> Verdict:
             filled[own] = count
             trust += count * agreement
     blanks = sum(int((cells == 0).sum()) for cells in pair.query.values())
-    why = f"Fills {sum(filled.values()):,} of {blanks:,} blanks, by {key[0]!r}: {_some(filled)}."
+    names = listing(filled, _SHOWN, str)
+    why = f"Fills {sum(filled.values()):,} of {blanks:,} blanks, by {key[0]!r}: {names}."
     return trust / max(blanks, 1), why
 
 
@@ -169,8 +170,3 @@ def cleaner_version(pair: Comparison) -> Verdict:
     share = float(np.sum(kept)) / len(pair.query)
     why = f"Has much the same rows, and cuts {', '.join(fewer)}."
     return share * (1 - rates[1] / rates[0] / 2), why
-
-
-def _some(names: Collection[Hashable]) -> str:
-    shown = ", ".join(map(str, list(names)[:_SHOWN]))
-    return shown + (f" and {len(names) - _SHOWN} more" if len(names) > _SHOWN else "")

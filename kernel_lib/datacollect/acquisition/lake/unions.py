@@ -11,6 +11,7 @@ from scipy.optimize import linear_sum_assignment
 from datacollect.acquisition.lake import keys
 from datacollect.acquisition.lake.gist import Gists, embedded, gists_of, grams_of
 from datacollect.acquisition.lake.joins import SAME_DATA, SAME_WEIGHT, keys_in
+from datacollect.core.errors import listing
 
 _WEIGHTS = np.array([1, 0.5, 2, 0.4]) / 3.9  # sample's vector, names' vector, words, names' letters
 _LEADERS = 5
@@ -115,5 +116,4 @@ def _why(columns: dict[Hashable, str], width: int) -> str:
     if not columns:
         return "Has similar words and subject, but no column clearly matches."
     pairs = [b if str(a) == b else f"{b} for {a}" for a, b in columns.items()]
-    more = f" and {len(pairs) - _SHOWN} more" if len(pairs) > _SHOWN else ""
-    return f"Matches {len(pairs)} of {width} columns: {', '.join(pairs[:_SHOWN])}{more}."
+    return f"Matches {len(pairs)} of {width} columns: {listing(pairs, _SHOWN, str)}."

@@ -8,7 +8,8 @@ import pandas as pd
 
 from datacollect.core.errors import InputError
 from datacollect.core.frames import plain, private_copy
-from datacollect.improvement.clean.columns import objects, text_of
+from datacollect.improvement.clean.columns import text_of
+from datacollect.models.prediction import objects
 
 Edits = Mapping[Hashable, tuple[np.ndarray, np.ndarray]]  # positions, and values or None
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False}

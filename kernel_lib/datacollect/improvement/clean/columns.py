@@ -123,7 +123,3 @@ def text_of(value: Any) -> str:
     if isinstance(value, float | np.floating) and value.is_integer():
         return str(int(value))
     return "" if value is None else str(value)
-
-
-def objects(values: Iterable[Any]) -> np.ndarray:
-    return np.fromiter(values, object)

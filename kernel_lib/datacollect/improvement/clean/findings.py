@@ -6,7 +6,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from datacollect.improvement.clean.columns import Column, objects
+from datacollect.core.errors import shortened
+from datacollect.improvement.clean.columns import Column
+from datacollect.models.prediction import objects
 
 SURE = 0.9  # the least confidence at which a cell is changed unasked
 DOUBTFUL = 0.2  # the least at which it is worth a person's look
@@ -108,5 +110,5 @@ def quoted(value: Any, most: int = 40) -> str:
     ("'New York'", '5', "'abc…'")
     """
     if isinstance(value, str):
-        return repr(value if len(value) <= most else value[: most - 1] + "…")
+        return repr(shortened(value, most))
     return f"{value:.15g}" if isinstance(value, float) else str(value)

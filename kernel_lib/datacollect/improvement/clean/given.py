@@ -12,11 +12,12 @@ from datacollect.core.constraints import Condition, Constraint, Dependency
 from datacollect.core.errors import InputError, listing
 from datacollect.core.frames import as_frame, picked, require_columns
 from datacollect.improvement.clean.cells import cast
-from datacollect.improvement.clean.columns import BLANK, Column, Table, objects
+from datacollect.improvement.clean.columns import BLANK, Column, Table
 from datacollect.improvement.clean.dependencies import Tally
 from datacollect.improvement.clean.evidence import Link
 from datacollect.improvement.clean.findings import Finding, of_values, quoted
 from datacollect.improvement.clean.likeness import UNLIKELY, coincidence, folded, neighbors
+from datacollect.models.prediction import objects
 
 Labels = Mapping[Hashable, Mapping[int, Any]]  # by column, then position
 

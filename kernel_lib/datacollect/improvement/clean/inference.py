@@ -10,12 +10,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from datacollect.improvement.clean.columns import BLANK, Column, Table, names_things, objects
+from datacollect.improvement.clean.columns import BLANK, Column, Table, names_things
 from datacollect.improvement.clean.dependencies import Tally
 from datacollect.improvement.clean.evidence import Link
 from datacollect.improvement.clean.findings import DOUBTFUL, Finding, Kind, quoted
 from datacollect.improvement.clean.likeness import coincidence, is_near
 from datacollect.improvement.clean.spelling import Spelling
+from datacollect.models.prediction import objects
 
 # Log-odds. A rare value that is unlike the expected one may be valid, so it starts lowest.
 _MISTYPED, _MISNUMBERED, _SWAPPED, _NOVEL, _EMPTY = 1.5, -1.0, -2.0, -3.0, 1.0

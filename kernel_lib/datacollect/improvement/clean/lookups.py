@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from datacollect.core.frames import plain
-from datacollect.improvement.clean.columns import BLANK, Column, Table, objects, text_of
+from datacollect.improvement.clean.columns import BLANK, Column, Table, text_of
 from datacollect.improvement.clean.evidence import Link
 from datacollect.improvement.clean.findings import Rule
 from datacollect.improvement.clean.likeness import coincidence, folded, is_near
+from datacollect.models.prediction import objects
 
 _MOST_KEYS = 50_000
 

@@ -13,12 +13,13 @@ from datacollect.core.errors import InputError, counted, listing
 from datacollect.core.frames import as_frame
 from datacollect.core.writing import write_whole
 from datacollect.improvement.clean.cells import cast, edited
-from datacollect.improvement.clean.columns import Column, Table, columns_of, objects
+from datacollect.improvement.clean.columns import Column, Table, columns_of
 from datacollect.improvement.clean.conversions import converted
 from datacollect.improvement.clean.detectors.spills import split
 from datacollect.improvement.clean.findings import Rule
 from datacollect.improvement.clean.lookups import combinations, keys_of, looked_up, matches, stored
 from datacollect.improvement.clean.rewrites import OPS, rewritten
+from datacollect.models.prediction import objects
 
 _FORMAT = 1
 _OPS = {*OPS, "spill", "lookup", "cells", "convert"}

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from datacollect.improvement.clean.cells import Edits, blank_of, edited
-from datacollect.improvement.clean.columns import objects, text_of
+from datacollect.improvement.clean.columns import text_of
 from datacollect.improvement.clean.findings import Finding, Rule
 from datacollect.improvement.clean.given import Labels
 from datacollect.improvement.clean.lookups import stored
@@ -20,6 +20,7 @@ from datacollect.improvement.clean.recipe import (
     with_conversions,
 )
 from datacollect.improvement.clean.survey import Survey
+from datacollect.models.prediction import objects
 
 Cell = tuple[int, Hashable]
 Target = str | tuple[tuple[int, ...], Hashable]  # a pattern, or some cells of a column

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from datacollect.improvement.clean.columns import BLANK, Column, Table, objects
+from datacollect.improvement.clean.columns import BLANK, Column, Table
 from datacollect.improvement.clean.dependencies import Dependence
 from datacollect.improvement.clean.findings import DOUBTFUL, Finding, quoted
+from datacollect.models.prediction import objects
 
 _NAME = re.compile(r"(?i)(.*[\W_])?(src|source|feed|website|reporter|reported[\W_]by)([\W_]name)?")
 _MOST_SOURCES = 200

@@ -11,9 +11,8 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binomtest
 
-from datacollect.core.canon import spell_all
 from datacollect.core.errors import InputError
-from datacollect.core.frames import as_frame, as_list, plain, require_columns
+from datacollect.core.frames import as_frame, as_list, plain, require_columns, without_nan
 from datacollect.core.registry import Method, load, name_of, names
 from datacollect.core.results import Result
 from datacollect.improvement.fairness.classifier import FairClassifier
@@ -23,7 +22,7 @@ from datacollect.improvement.fairness.posing import Posed, read_classes
 from datacollect.improvement.fairness.problem import FAMILY, traits_of
 from datacollect.labeling.inputs import read_column
 from datacollect.models.columns import as_times
-from datacollect.models.splits import NEW, TEST, TRAIN, assign_roles, cutoff_of, units_of
+from datacollect.models.splits import NEW, TEST, TRAIN, assign_roles, cutoff_of, ties_of, units_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,8 +54,9 @@ class Outcome(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """All but the model, ready for JSON."""
-        values = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "model"}
-        return {name: None if value != value else value for name, value in values.items()}
+        return without_nan(
+            {f.name: getattr(self, f.name) for f in fields(self) if f.name != "model"}
+        )
 
     def _headline(self) -> str:
         if not self.n:
@@ -183,13 +183,10 @@ def _split(
     require_columns(frame, [name for name in (time, group) if name is not None])
     units, late = np.arange(len(frame)), None
     if group is not None:
-        spelled = spell_all(frame[group])
-        units = units_of([pd.Series(spelled).mask(spelled == "").to_numpy()])
+        units = units_of([ties_of(frame[group])])
     if time is not None:
         times = as_times(frame[time])
-        if len(np.unique(times[~np.isnan(times)])) < 2:
-            raise InputError(f"Column {time!r} has no two different times. Leave time= out.")
-        late = np.where(np.isnan(times), np.nan, times >= cutoff_of(times))
+        late = np.heaviside(times - cutoff_of(times, time), 1)
     lots = np.random.default_rng(seed).integers(2**64, size=len(frame), dtype=np.uint64)
     roles = assign_roles(np.full(len(frame), NEW), units, lots, late)
     return roles == TRAIN, roles == TEST

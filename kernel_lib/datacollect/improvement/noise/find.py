@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
-from datacollect.core.canon import spell_all
 from datacollect.core.errors import InputError, listing, require_count, unknown
 from datacollect.core.frames import as_list
 from datacollect.core.registry import Method, name_of
@@ -17,7 +16,6 @@ from datacollect.improvement.noise.outliers.copies import distinct_rows
 from datacollect.improvement.noise.predictions import cross_validate, read_proba
 from datacollect.improvement.noise.reading import (
     Reading,
-    as_rows,
     read_rows,
     restating,
     take_column,
@@ -26,7 +24,8 @@ from datacollect.improvement.noise.result import LabelErrors, errors_of
 from datacollect.labeling.inputs import Target, read_target
 from datacollect.labeling.traits import require_kind, traits_of
 from datacollect.models.columns import as_times
-from datacollect.models.splits import units_of
+from datacollect.models.features import as_rows
+from datacollect.models.splits import ties_of, units_of
 
 MOST_CELLS = 50_000_000  # rows times classes
 _STRETCHES = 20
@@ -136,8 +135,7 @@ def _ties(table: Any, group: Any, time: Any) -> tuple[list[np.ndarray], list[Any
         ties = [(ranks - 1) * _STRETCHES // len(ranks)]
     if group is not None:  # groups that span time would chain all stretches into one
         values, named = take_column(group, table, "group")
-        spelled = spell_all(values)
-        ties, taken = [np.where(spelled == "", np.nan, spelled)], taken + named
+        ties, taken = [ties_of(values)], taken + named
     return ties, taken
 
 

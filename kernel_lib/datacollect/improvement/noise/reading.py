@@ -8,11 +8,9 @@ import numpy as np
 import pandas as pd
 
 from datacollect.core.canon import spell_all
-from datacollect.core.errors import InputError, listing
-from datacollect.core.frames import as_frame, is_name, require_columns
-from datacollect.core.kinds import Kind
+from datacollect.core.frames import is_name, require_columns
 from datacollect.labeling.inputs import Target, read_column, read_features
-from datacollect.models.features import Featurizer, default_encoders, usable_kinds
+from datacollect.models.features import Featurizer, default_encoders, learnable_kinds
 
 _FITTED_ON = 5000
 _FEWEST = 20
@@ -27,15 +25,6 @@ class Reading:
     text_encoder: str | None = None
     embedded: bool = False
     notes: tuple[str, ...] = ()
-
-
-def as_rows(data: Any) -> Any:
-    """A matrix as it is, and anything else as a frame."""
-    if isinstance(data, np.ndarray) and data.ndim == 2 and data.dtype.kind in "biuf":
-        return data
-    if isinstance(data, np.ndarray | list) and len(data) and np.ndim(data[0]) > 1:
-        data = pd.Series(list(data))
-    return as_frame(data, "data")
 
 
 def take_column(given: Any, data: Any, name: str) -> tuple[pd.Series, list[Hashable]]:
@@ -72,12 +61,7 @@ def read_rows(data: Any, aside: list[Hashable]) -> Reading:
     if isinstance(data, np.ndarray) and data.shape[1] > _NARROW:
         return Reading(read_features(data))
     frame = pd.DataFrame(data).drop(columns=aside)
-    kinds: dict[Hashable, Kind] = usable_kinds(frame)
-    if not kinds or frame.empty:
-        raise InputError(
-            f"There is nothing to compare in {len(frame)} rows with the columns "
-            f"[{listing(frame.columns)}]. Pass rows with numbers, categories, text or images."
-        )
+    kinds = learnable_kinds(frame)
     models, notes = default_encoders(kinds)
     featurizer = Featurizer(
         frame.sample(min(len(frame), _FITTED_ON), random_state=0), kinds, models

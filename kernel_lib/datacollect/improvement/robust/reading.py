@@ -14,7 +14,12 @@ from datacollect.core.frames import as_frame, is_blank
 from datacollect.improvement.robust.problem import Problem, Rows, Scale
 from datacollect.labeling.inputs import read_column, read_target
 from datacollect.models.encoders.image import pixels_of
-from datacollect.models.features import Features, Featurizer, default_encoders, usable_kinds
+from datacollect.models.features import (
+    Features,
+    Featurizer,
+    default_encoders,
+    learnable_kinds,
+)
 
 _FITTED_ON = 5000
 # A wider array whose columns vary about alike holds embeddings or pixels, which share one scale.
@@ -53,12 +58,7 @@ class Encoder:
             self._fit_array(data[sample])
             return
         frame = data.iloc[sample]
-        kinds = usable_kinds(frame)
-        if not kinds:
-            raise InputError(
-                f"There is nothing to learn from in the columns [{listing(frame.columns)}]. "
-                "Pass numbers, categories, text or images."
-            )
+        kinds = learnable_kinds(frame)
         models, self.notes = default_encoders(kinds)
         self.featurizer, self.embedded = Featurizer(frame, kinds, models), bool(models)
         self.images = [name for name, kind in kinds.items() if kind == "image"]

@@ -1,13 +1,12 @@
 """An aggregation's reports as the JSON that the view draws."""
 
 from collections.abc import Hashable, Mapping
-from math import isfinite
 from typing import Any
 
 import pandas as pd
 
-from datacollect.core.errors import counted
-from datacollect.core.frames import plain
+from datacollect.core.errors import counted, shortened
+from datacollect.core.frames import without_nan
 from datacollect.labeling.crowd.result import Aggregation
 from datacollect.notebook.labeler.rows import Painter, text_of
 from datacollect.notebook.service import Message
@@ -18,15 +17,12 @@ _LONGEST = 400
 _FIGURES = ("answers", "skill", "low", "high", "kappa", "bias", "noise", "spammer", "pruned")
 
 
-def figure(value: Any) -> Any:
-    value = plain(value)
-    return None if isinstance(value, float) and not isfinite(value) else value
-
-
 def records(table: pd.DataFrame, *texts: str) -> list[Message]:
     """The first rows. The columns `texts` are the user's own values."""
     rows = table.head(MOST_LISTED).to_dict("records")
-    return [{k: text_of(v) if k in texts else figure(v) for k, v in row.items()} for row in rows]
+    return [
+        {k: text_of(v) if k in texts else without_nan(v) for k, v in row.items()} for row in rows
+    ]
 
 
 def overview(result: Aggregation) -> Message:
@@ -39,8 +35,10 @@ def overview(result: Aggregation) -> Message:
         "spammers": int(workers["spammer"].sum()),
         "pruned": int(workers["pruned"].sum()) if "pruned" in workers else 0,
         "disputed": len(result.disputed),
-        "confidence": figure(result.confidence.mean()),
-        "agreement": {n: figure(getattr(agreement, n)) for n in ("raw", "alpha", "kappa", "n")},
+        "confidence": without_nan(result.confidence.mean()),
+        "agreement": {
+            n: without_nan(getattr(agreement, n)) for n in ("raw", "alpha", "kappa", "n")
+        },
         "pairs": records(agreement.pairs.head(30), "first", "second"),
         "agreementNotes": agreement.notes,
         "notes": result.notes,
@@ -58,7 +56,7 @@ def matrix(result: Aggregation, worker: Hashable) -> Message:
     """Of many classes, the commonest."""
     commonest = result.votes.sum().rank(method="first", ascending=False) <= _MOST_IN_A_MATRIX
     table = result.confusion(worker).iloc[commonest.to_numpy(), commonest.to_numpy()]
-    rows = [[figure(share) for share in row] for row in table.to_numpy()]
+    rows = without_nan(table.to_numpy().tolist())
     return {"classes": [text_of(name) for name in table.index], "rows": rows}
 
 
@@ -72,8 +70,7 @@ def cells(data: pd.DataFrame | None, kinds: Mapping[Hashable, str], count: int) 
         return [[]] * count
     painter = Painter(kinds, None)
     painted = (painter.paint(data, {"position": row, "suggestion": None}) for row in range(count))
-    return [[cell | {"text": _clipped(cell["text"])} for cell in one["cells"]] for one in painted]
-
-
-def _clipped(text: str) -> str:
-    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
+    return [
+        [cell | {"text": shortened(cell["text"], _LONGEST)} for cell in one["cells"]]
+        for one in painted
+    ]

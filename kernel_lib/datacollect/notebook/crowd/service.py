@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from datacollect.core.errors import InputError, counted
+from datacollect.core.frames import without_nan
 from datacollect.core.words import quote
 from datacollect.labeling.crowd.disputes import MOST_GROUPED
 from datacollect.notebook.crowd import cards
@@ -137,7 +138,7 @@ class Dashboard(Service):
             "asks": [row | {"cells": cells} for row, cells in zip(rows, shown, strict=True)],
             "items": [self._id(item) for item in asks["name"].unique()],
             "count": len(asks),
-            "cost": cards.figure(plan.cost),
+            "cost": without_nan(plan.cost),
             "status": dict(cards.tally(plan.status.value_counts())),
             "code": f"{self._source.code()}result.plan({call})",
         }

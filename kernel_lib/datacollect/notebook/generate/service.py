@@ -1,13 +1,12 @@
 """The operations that the view of generated rows calls."""
 
 from html import escape
-from math import isfinite
-from typing import Any
 
 import pandas as pd
 
 from datacollect.acquisition.generate.tables.synthesis import Synthesis
 from datacollect.core import charts
+from datacollect.core.frames import without_nan
 from datacollect.core.kinds import GENERATED, infer_kinds
 from datacollect.core.results import block, summary_html
 from datacollect.notebook.generate import sides
@@ -87,12 +86,15 @@ class Generator(Service):
                 else:
                     self._report = report = result.report
                 said = gain and {
-                    **{name: _json(value) for name, value in vars(gain).items()},
+                    **without_nan(vars(gain)),
                     "verdict": gain.verdict,
                     "headline": gain._headline(),
                 }
                 lines = [
-                    {key: _json(row.get(key)) for key in ("aspect", "value", "real", "meaning")}
+                    {
+                        key: without_nan(row.get(key))
+                        for key in ("aspect", "value", "real", "meaning")
+                    }
                     for row in report.to_dict("records")
                 ]
                 self._measured = {"gain": said, "report": lines}
@@ -100,7 +102,3 @@ class Generator(Service):
 
     def op_stop(self) -> None:
         self._work.stop()
-
-
-def _json(value: Any) -> Any:
-    return (float(value) if isfinite(value) else None) if isinstance(value, float) else value

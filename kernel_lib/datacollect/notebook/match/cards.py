@@ -6,7 +6,7 @@ from datacollect.acquisition.entities.answers import Answers
 from datacollect.acquisition.entities.fields import Field
 from datacollect.acquisition.entities.matcher import Matcher
 from datacollect.core.canon import spell
-from datacollect.core.errors import InputError
+from datacollect.core.errors import InputError, shortened
 
 _MOST_OTHERS = 8
 _MOST_CHARACTERS = 600
@@ -61,5 +61,5 @@ class Cards:
             "key": self.key(row),
             "side": side,
             "name": spell(table.index[at]),
-            "cells": [c[:_MOST_CHARACTERS] + "…" * (len(c) > _MOST_CHARACTERS) for c in cells],
+            "cells": [shortened(cell, _MOST_CHARACTERS) for cell in cells],
         }

@@ -1,11 +1,10 @@
 """One moment of a task as the view takes it. Its types are in widgets/src/lf/types.ts."""
 
 from functools import cached_property
-from math import isfinite
-from typing import Any
 
 import numpy as np
 
+from datacollect.core.frames import without_nan
 from datacollect.labeling.weak.rules.templates.template import brief
 from datacollect.notebook.labeler.rows import text_of
 from datacollect.notebook.service import Message
@@ -16,11 +15,6 @@ from datacollect.task.workbench.changes import last_change
 from datacollect.task.workbench.findings import Finding, findings
 from datacollect.task.workbench.source import python_for
 from datacollect.task.workbench.trial import Trials
-
-
-def sendable(figures: dict[str, Any]) -> Message:
-    """JSON has no NaN."""
-    return {k: None if isinstance(v, float) and not isfinite(v) else v for k, v in figures.items()}
 
 
 def votes_of(board: Board, rule: int) -> list[str]:
@@ -59,7 +53,7 @@ class Moment:
                 "code": brief(cast.rule.code) if cast.rule.template else cast.rule.code,
                 "python": python_for(cast.rule, hierarchy, self._variable),
                 "form": cast.rule.template and forms.form_of(cast.rule.template, board),
-                "figures": sendable(figures),
+                "figures": without_nan(figures),
             }
             for number, (cast, figures) in enumerate(
                 zip(board.casts, board.all_figures(), strict=True)

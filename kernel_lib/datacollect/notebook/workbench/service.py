@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from datacollect.core.errors import InputError, StorageError
+from datacollect.core.frames import without_nan
 from datacollect.labeling.weak.rules.templates.template import Template
 from datacollect.notebook.current import current, task_changed
 from datacollect.notebook.service import Message, Service, explain, slow
 from datacollect.notebook.timing import Soon
 from datacollect.notebook.work import Work
-from datacollect.notebook.workbench.overview import Moment, sendable, votes_of
+from datacollect.notebook.workbench.overview import Moment, votes_of
 from datacollect.notebook.workbench.rows import Painter
 from datacollect.task.ruling import add_rules
 from datacollect.task.task import Task
@@ -90,7 +91,7 @@ class Workbench(Service):
             reply["draft"] = {
                 "name": draft.name,
                 "code": draft.code,
-                "figures": sendable(board.figures(number)),
+                "figures": without_nan(board.figures(number)),
                 "faults": list(map(str, board.casts[number].ballot.faults)),
                 "sample": board.drawn if board.drawn < moment.board.drawn else None,
             }
@@ -112,7 +113,7 @@ class Workbench(Service):
             for rule in rules:
                 board = moment.trials.of(rule)
                 shown = {"name": rule.name, "code": rule.code, "stored": rule.to_json()}
-                figures, votes = sendable(board.figures(-1)), votes_of(board, -1)
+                figures, votes = without_nan(board.figures(-1)), votes_of(board, -1)
                 found.append(shown | {"gist": gist(rule), "figures": figures, "votes": votes})
         return {"offers": found, "notes": notes}
 
@@ -170,7 +171,7 @@ class Workbench(Service):
         try:
             with self._working("score"):
                 benefit = benefit_of(self._state.study)
-            self._tell_score(benefit and sendable(benefit), stale=version != self._state.version)
+            self._tell_score(benefit and without_nan(benefit), stale=version != self._state.version)
         except Exception as error:  # nobody would see a thread's traceback
             self._tell_score(None, stale=False, error=explain(error))
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from datacollect.core import charts
 from datacollect.core.errors import counted
+from datacollect.core.frames import without_nan
 from datacollect.core.results import Result, summary_html
 from datacollect.models.gain import Gain
 
@@ -55,9 +56,9 @@ class Training(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON."""
-        gain = self.gain and _finite({name: getattr(self.gain, name) for name in _FIGURES})
-        trials = [_finite(asdict(trial)) for trial in self._trials]
-        return _finite(vars(self) | {"gain": gain, "_trials": trials})
+        gain = self.gain and {name: getattr(self.gain, name) for name in _FIGURES}
+        trials = list(map(asdict, self._trials))
+        return without_nan(vars(self) | {"gain": gain, "_trials": trials})
 
     @staticmethod
     def from_dict(stored: dict[str, Any]) -> "Training":
@@ -101,10 +102,3 @@ class Training(Result):
         )
         lead = summary_html(self._headline(), None, (*self.findings.values(), caption))
         return lead + chart + summary_html("", None, (*untried, *self.notes))
-
-
-def _finite(values: dict[str, Any]) -> dict[str, Any]:
-    return {
-        name: (float(value) if isfinite(value) else None) if isinstance(value, float) else value
-        for name, value in values.items()
-    }

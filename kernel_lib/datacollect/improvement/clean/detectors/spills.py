@@ -7,9 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from datacollect.improvement.clean.columns import BLANK, Column, Table, objects
+from datacollect.improvement.clean.columns import BLANK, Column, Table
 from datacollect.improvement.clean.findings import Finding, of_cells
 from datacollect.improvement.clean.lookups import stored
+from datacollect.models.prediction import objects
 
 _MOST_VALUES = 500
 _LEAST_CELLS = 3

@@ -2,10 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from datacollect.models.neighbors import Found
+from datacollect.models.twins import huddles
 
 _CLOSENESS = 0.35  # of the distance to the farthest neighbor
 _SAMPLE, _FEW_REPEATS = 5000, 0.02
@@ -38,6 +37,4 @@ def near_copies(near: Found) -> np.ndarray:
         np.median(np.log(reach / distances[:, k // 2 - 1])), 1e-3
     )
     bar = min(_CLOSENESS, (_FALSE_ALARMS / (n * k)) ** (1 / dimension))
-    rows, places = np.nonzero(distances < bar * np.minimum(reach[:, None], reach[found]))
-    links = np.ones(len(rows), dtype=bool), (rows, found[rows, places])
-    return connected_components(sparse.coo_array(links, shape=(n, n)), directed=False)[1]
+    return huddles(found, distances, bar)

@@ -20,12 +20,12 @@ from datacollect.improvement.noise.outliers.result import ISSUES, Outliers
 from datacollect.improvement.noise.outliers.strays import balanced, far, remoteness, unlike_class
 from datacollect.improvement.noise.reading import (
     Reading,
-    as_rows,
     read_rows,
     restating,
     take_column,
 )
 from datacollect.labeling.inputs import read_target
+from datacollect.models.features import as_rows
 from datacollect.models.neighbors import neighbors
 from datacollect.models.twins import image_twins
 

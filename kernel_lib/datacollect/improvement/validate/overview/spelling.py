@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from datacollect.core.errors import shortened
 from datacollect.improvement.validate.overview.sources import Form
 
 _SUFFIXES = ((1e12, "T"), (1e9, "B"), (1e6, "M"))
@@ -37,7 +38,7 @@ def moment(microseconds: float) -> str:
 def spelled(value: Any, form: Form = "word", most: int = 60) -> str:
     """A cell's value, with every digit of a whole number."""
     if isinstance(value, str):
-        return value if len(value) <= most else f"{value[: most - 1]}…"
+        return shortened(value, most)
     if form == "date":
         return moment(value)
     if isinstance(value, float):
