@@ -66,7 +66,8 @@ def test_numbers_have_a_dashboard_too():
     assert board.result.labels[2] == 3.25
 
 
-def test_stop_ends_long_work():
+def test_stop_ends_long_work(monkeypatch):
+    monkeypatch.setattr("datacollect.notebook.work._REPORT_SECONDS", -1)
     answers = crowd([coin(0.8)] * 3)[0]
     board = Dashboard(FrameAnswers({"answers": answers}, {"answers": "a"}, {}, None))
     board.outlet = lambda _progress: board.op_stop()

@@ -8,6 +8,7 @@ from time import monotonic
 
 from datacollect.core.errors import InputError
 from datacollect.core.progress import Cancelled, Listener, listening
+from datacollect.notebook.service import Service
 
 _REPORT_SECONDS = 0.2  # work that ends sooner shows no progress
 Stopped = Callable[[], bool]
@@ -56,3 +57,15 @@ class Work:
         self.stop()
         with self.running(tell) as stopped, self._busy:
             yield stopped
+
+
+class Stoppable(Service):
+    """A service with one `Work`, which its Stop button ends, and so does closing it."""
+
+    _work: Work
+
+    def op_stop(self) -> None:
+        self._work.stop()
+
+    def close(self) -> None:
+        self._work.stop()

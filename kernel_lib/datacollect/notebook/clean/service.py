@@ -12,11 +12,11 @@ from datacollect.core.results import summary_html
 from datacollect.notebook.clean.goal import Goal, described
 from datacollect.notebook.clean.session import CleaningReview
 from datacollect.notebook.clean.sheets import PAGE, Sheets
-from datacollect.notebook.service import Message, Service, slow
-from datacollect.notebook.work import Work
+from datacollect.notebook.service import Message, slow
+from datacollect.notebook.work import Stoppable, Work
 
 
-class Cleaner(Service):
+class Cleaner(Stoppable):
     bundle = "clean"
 
     def __init__(self, review: CleaningReview, goal: Goal | None = None) -> None:
@@ -32,12 +32,6 @@ class Cleaner(Service):
         hint = "Run the cell to review again. This code repeats the decisions made here:"
         html = summary_html(*self.summary(), (*self._review.result.notes, hint))
         return f"{html}<pre>{escape(self._review.code)}</pre>"
-
-    def close(self) -> None:
-        self._work.stop()
-
-    def op_stop(self) -> None:
-        self._work.stop()
 
     @slow
     def op_open(self) -> Message:

@@ -17,14 +17,14 @@ from datacollect.notebook.crowd.sources import FrameAnswers, TaskAnswers
 from datacollect.notebook.current import task_changed
 from datacollect.notebook.labeler.rows import text_of
 from datacollect.notebook.paths import typed_path
-from datacollect.notebook.service import Message, Service, slow
-from datacollect.notebook.work import Work
+from datacollect.notebook.service import Message, slow
+from datacollect.notebook.work import Stoppable, Work
 from datacollect.task.task import Task
 
 _MOST_PAINTED = 50
 
 
-class Dashboard(Service):
+class Dashboard(Stoppable):
     """Items, workers and classes travel as numbers that keep their meaning as answers arrive."""
 
     bundle = "crowd"
@@ -40,12 +40,6 @@ class Dashboard(Service):
         result = self.result
         workers = result.workers if len(result.workers) else None
         return f"{result._headline()}. {result.agreement._headline()}", workers
-
-    def close(self) -> None:
-        self._work.stop()
-
-    def op_stop(self) -> None:
-        self._work.stop()
 
     @slow
     def op_open(self) -> Message:

@@ -16,8 +16,8 @@ from datacollect.improvement.validate.dive.table import Arrangement, Groups, Tab
 from datacollect.notebook.dive import opening, picking
 from datacollect.notebook.dive.source import Source
 from datacollect.notebook.labeler.rows import text_of
-from datacollect.notebook.service import Message, Service, slow
-from datacollect.notebook.work import Work
+from datacollect.notebook.service import Message, slow
+from datacollect.notebook.work import Stoppable, Work
 
 if TYPE_CHECKING:
     from datacollect.notebook.dive.topics import Browsing
@@ -27,7 +27,7 @@ _MOST_CHARACTERS = 600
 _PORTRAIT = 256
 
 
-class Diver(Service):
+class Diver(Stoppable):
     """What `%dc dive` returns: `selection` has the chosen rows, and `code` chooses them again."""
 
     bundle = "dive"
@@ -72,9 +72,6 @@ class Diver(Service):
             self._drawn = dive, dive._repr_html_()
         return self._drawn[1]
 
-    def close(self) -> None:
-        self._work.stop()
-
     def op_open(self) -> Message:
         table, place = self._table, opening.coordinates(self._table)
         return {
@@ -97,9 +94,6 @@ class Diver(Service):
         self._work.stop()
         with self._work.running(tell):
             return self._scene(arrange(self._table, self._arrangement(how)))
-
-    def op_stop(self) -> None:
-        self._work.stop()
 
     def op_show(self, how: Message) -> None:
         """The page says which arrangement it has taken up, since replies can cross."""

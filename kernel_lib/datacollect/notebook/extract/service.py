@@ -11,14 +11,14 @@ from datacollect.notebook.extract.excerpts import excerpt
 from datacollect.notebook.extract.extraction import Extraction, spans_in
 from datacollect.notebook.extract.material import PREVIEW_ROWS, Sheet
 from datacollect.notebook.labeler.rows import text_of
-from datacollect.notebook.service import Message, Service, slow
-from datacollect.notebook.work import Work
+from datacollect.notebook.service import Message, slow
+from datacollect.notebook.work import Stoppable, Work
 
 _WAIT_SECONDS = 3  # after which the cell ends, and the view shows the progress
 _MOST_SHEETS, _MOST_COLUMNS, _MOST_LETTERS = 500, 40, 200
 
 
-class Extractor(Service):
+class Extractor(Stoppable):
     bundle = "extract"
 
     def __init__(self, extraction: Extraction) -> None:
@@ -52,14 +52,8 @@ class Extractor(Service):
         head = sheets[0].frame.head(6)
         return f"{rows} from {name}", head[_shown(head)[:10]]
 
-    def close(self) -> None:
-        self._work.stop()
-
     def op_open(self) -> Message:
         return {"source": self._material.source.name, "nothing": self._material.nothing}
-
-    def op_stop(self) -> None:
-        self._work.stop()
 
     @slow
     def op_load(self, further: bool = False) -> Message:

@@ -12,13 +12,13 @@ from datacollect.core.results import block, summary_html
 from datacollect.notebook.generate import sides
 from datacollect.notebook.generate.request import Outcome
 from datacollect.notebook.labeler.rows import text_of
-from datacollect.notebook.service import Message, Service, slow
-from datacollect.notebook.work import Work
+from datacollect.notebook.service import Message, slow
+from datacollect.notebook.work import Stoppable, Work
 
 _MOST_DRAWN, _MOST_FINDINGS = 6, 20
 
 
-class Generator(Service):
+class Generator(Stoppable):
     bundle = "generate"
 
     def __init__(self, outcome: Outcome) -> None:
@@ -49,9 +49,6 @@ class Generator(Service):
         legend = charts.legend(["Real", "Generated"]) if cards else ""
         figures = block(f"{legend}<br>{cards}")
         return summary_html(*self.summary(), self._result.notes) + figures
-
-    def close(self) -> None:
-        self._work.stop()
 
     def op_open(self) -> Message:
         return {
@@ -99,6 +96,3 @@ class Generator(Service):
                 ]
                 self._measured = {"gain": said, "report": lines}
             return self._measured
-
-    def op_stop(self) -> None:
-        self._work.stop()

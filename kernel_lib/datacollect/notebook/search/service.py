@@ -8,8 +8,8 @@ import pandas as pd
 from datacollect.acquisition.lake.lake import Lake
 from datacollect.core.errors import require_count
 from datacollect.notebook.search import cards
-from datacollect.notebook.service import Message, Service, slow
-from datacollect.notebook.work import Work
+from datacollect.notebook.service import Message, slow
+from datacollect.notebook.work import Stoppable, Work
 
 _MOST_LISTED = 200
 
@@ -25,7 +25,7 @@ class Query:
     k: int = 10
 
 
-class Search(Service):
+class Search(Stoppable):
     """The first search runs in the cell, where it can be interrupted and its hits assigned."""
 
     bundle = "search"
@@ -46,9 +46,6 @@ class Search(Service):
             self.hits, self._state = self._find(aim, words)
             return self._state
 
-    def op_stop(self) -> None:
-        self._work.stop()
-
     @slow
     def op_detail(self, table: str) -> Message:
         return cards.detail(self._lake, table)
@@ -60,9 +57,6 @@ class Search(Service):
         shown = [name for name in ("table", "score", "why", "rows", "problem") if name in self.hits]
         table = self.hits[shown].astype(object).where(self.hits[shown].notna(), "")
         return self._state["headline"], table.set_index("table") if len(table) else None
-
-    def close(self) -> None:
-        self._work.stop()
 
     def _find(self, aim: str, words: str) -> tuple[pd.DataFrame, Message]:
         lake, query = self._lake, self._query

@@ -7,8 +7,8 @@ import pandas as pd
 
 from datacollect.core.errors import InputError, unknown
 from datacollect.notebook.current import task_changed
-from datacollect.notebook.service import Message, Service, explain, slow
-from datacollect.notebook.work import Work
+from datacollect.notebook.service import Message, explain, slow
+from datacollect.notebook.work import Stoppable, Work
 from datacollect.task.training.result import Training
 from datacollect.task.training.train import check, train
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _CHECKS = ("fragility", "stress")
 
 
-class Arena(Service):
+class Arena(Stoppable):
     bundle = "train"
 
     def __init__(self, task: "Task", seconds: float, methods: Any) -> None:
@@ -55,9 +55,6 @@ class Arena(Service):
             return None
         return "".join([self._found._repr_html_(), *self._checked.values()])
 
-    def close(self) -> None:
-        self._work.stop()
-
     def op_open(self) -> Message:
         with self._lock:
             found = self._found.to_dict()
@@ -69,9 +66,6 @@ class Arena(Service):
                 "failure": self._failure,
                 "checks": self._task.kind == "class",
             }
-
-    def op_stop(self) -> None:
-        self._work.stop()
 
     @slow
     def op_check(self, name: str) -> str:

@@ -11,15 +11,15 @@ from datacollect.core.errors import InputError
 from datacollect.improvement.validate.schemas.checks import Check
 from datacollect.improvement.validate.schemas.schema import Schema
 from datacollect.notebook.paths import typed_path
-from datacollect.notebook.service import Message, Service, slow
+from datacollect.notebook.service import Message, slow
 from datacollect.notebook.validate import cards, charts
 from datacollect.notebook.validate.session import Session
-from datacollect.notebook.work import Work
+from datacollect.notebook.work import Stoppable, Work
 
 _MOST_PROBLEMS = 500
 
 
-class Validator(Service):
+class Validator(Stoppable):
     """Problems are named by their place in the list of a `version`, so a stale click is refused."""
 
     bundle = "validate"
@@ -139,12 +139,6 @@ class Validator(Service):
             self._path, self._saved = path, self._session.schema
 
         return self._changing(save)
-
-    def op_stop(self) -> None:
-        self._work.stop()
-
-    def close(self) -> None:
-        self._work.stop()
 
     def summary(self) -> tuple[str, pd.DataFrame | None]:
         tracking, report = self._session.tracking, self._session.report

@@ -12,9 +12,9 @@ from datacollect.core.errors import InputError, StorageError
 from datacollect.core.frames import without_nan
 from datacollect.labeling.weak.rules.templates.template import Template
 from datacollect.notebook.current import current, task_changed
-from datacollect.notebook.service import Message, Service, explain, slow
+from datacollect.notebook.service import Message, explain, slow
 from datacollect.notebook.timing import Soon
-from datacollect.notebook.work import Work
+from datacollect.notebook.work import Stoppable, Work
 from datacollect.notebook.workbench.overview import Moment, votes_of
 from datacollect.notebook.workbench.rows import Painter
 from datacollect.task.ruling import add_rules
@@ -32,7 +32,7 @@ _SCORE_SECONDS = 1.0
 _STATIC = ["coverage", "overlap", "conflict", "estimated_accuracy", "right", "checked"]
 
 
-class Workbench(Service):
+class Workbench(Stoppable):
     """The rules of one task. `variable` is the task's name in the notebook, if any."""
 
     bundle = "lf"
@@ -134,10 +134,6 @@ class Workbench(Service):
     def op_undo(self) -> Message:
         undo_change(self._state)
         return self._changed()
-
-    def op_stop(self) -> None:
-        """End all work that is under way."""
-        self._work.stop()
 
     def op_measure(self) -> None:
         self._score_soon(now=True)
