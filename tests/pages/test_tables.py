@@ -5,6 +5,8 @@ from contextlib import suppress
 import datacollect as dc
 import pandas as pd
 import pytest
+from datacollect.acquisition.extract.pages.page import Page
+from datacollect.acquisition.extract.pages.tables import tables_in
 
 PORTS = "<table><tr><th>Port<th>Tonnes<tr><td>Oslo<td>5,400<tr><td>Málaga<td>70</table>"
 
@@ -79,10 +81,11 @@ def test_a_cell_reads_as_a_browser_shows_it():
         "Os<b>lo</b><sup class=reference>[1]</sup><span style='display: none'>9</span>",
         "a<br>b<script>c</script><!-- d -->",
         "10<sup>3</sup>",
+        "<i>10</i><!-- e --><sup>3</sup>",
         "<img alt=Yes src=tick.png>",
     ]
     html = "<table><tr><th><button>x</button>" + "".join(f"<tr><td>{cell}" for cell in cells)
-    assert only(html)["x"].tolist() == ["Oslo", "a; b", "10^3", "Yes"]
+    assert only(html)["x"].tolist() == ["Oslo", "a; b", "10^3", "10^3", "Yes"]
 
 
 @pytest.mark.parametrize(
@@ -266,3 +269,18 @@ def test_any_soup_of_tags_gives_tables_or_an_input_error():
             wrapper = dc.infer_wrapper(pages)
             assert len(wrapper.apply(pages)) == 2
     assert found > 6
+
+
+def test_merged_cells_far_down_a_long_table_move_only_their_neighbours():
+    plain = "<tr><td>a<td>b<td>c" * 150
+    merged = "<tr><td rowspan=2>x<td colspan=2>y<tr><td>z<td><p>u<p>v"
+    found = rows(f"<table><tr><th>p<th>q<th>r{plain}{merged}{plain}")
+    abc = [["a", "b", "c"]] * 150
+    assert found == [*abc, ["x", "y", "y"], ["x", "z", "u; v"], *abc]
+
+
+def test_a_row_s_cells_are_found_in_the_table_s_text():
+    html = "<table><tr><th>a<th>b<tr><th colspan=2>G<tr><td>x<br>y<tr><td colspan=2>n"
+    (table,) = tables_in(Page("0", f"{html}<tr><td colspan=2>o<tr><td>z<td>1"))
+    text, spans = table.origin(0)
+    assert [text[a:b].split() for a, b in spans] == [["x", "y"], [], ["G"], ["n", "o"]]

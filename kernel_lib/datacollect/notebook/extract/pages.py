@@ -27,9 +27,9 @@ class Tables(Material):
         frame = table.frame()
 
         def origin(row: int) -> Origin:
-            cells = zip(frame.columns, table.found.rows[row], strict=True)
-            spans = {name: [(cell.start, cell.end)] for name, cell in cells if cell.end}
-            return Origin(_page(table.page), table.text, spans)
+            text, places = table.origin(row)
+            spans = {name: [at] for name, at in zip(frame.columns, places, strict=True) if at[1]}
+            return Origin(_page(table.page), text, spans)
 
         tables = self.source.result("tables")
         code = f"{tables} = dc.extract_tables({self.source.code})\n{tables}[{at}]"

@@ -5,8 +5,11 @@ from collections import Counter
 from itertools import pairwise
 from statistics import median
 
-from datacollect.acquisition.extract.pages.grid import EMPTY, Cell, Found, cell_of, linked_share
-from datacollect.acquisition.extract.pages.outline import TEXT, Node, Outline, Span
+from selectolax.lexbor import LexborNode
+
+from datacollect.acquisition.extract.pages.cells import EMPTY, Cell, meaning
+from datacollect.acquisition.extract.pages.grid import Found
+from datacollect.acquisition.extract.pages.outline import TEXT, Node, Outline, Span, linked_share
 
 _SEPARATOR = re.compile(r" [-\u2013\u2014|\u00b7\u2192] |[:,;] | \(|\)\s*$|\), ")
 _FEWEST_ITEMS = 3
@@ -15,11 +18,15 @@ _SHORT_WORDS = 5
 _LISTS = ("ul", "ol", "dl", "table")
 
 
-def list_in(node: Node, outline: Outline) -> Found | None:
-    if node.tag == "dl":
-        return _definitions(node, outline)
-    items = [item for item in node.children if item.tag == "li" and item.children]
-    if len(items) < _FEWEST_ITEMS or any(n.tag in _LISTS for i in items for n in i.below()):
+def list_in(element: LexborNode) -> Found | None:
+    if element.tag == "dl":
+        return _definitions(Outline(element))
+    written = [item for item in element.iter() if item.tag == "li"]
+    if len(written) < _FEWEST_ITEMS or any(n.tag in _LISTS for i in written for n in i.traverse()):
+        return None
+    outline = Outline(element)
+    items = [item for item in outline.root.children if item.tag == "li" and item.children]
+    if len(items) < _FEWEST_ITEMS:
         return None
     gaps = [_gaps(item, outline) for item in items]
     shapes = [tuple(mark for mark, _ in found) for found in gaps]
@@ -32,7 +39,7 @@ def list_in(node: Node, outline: Outline) -> Found | None:
     rows = []
     for item, found, fits in zip(items, gaps, fitting, strict=True):
         cuts = [(0, item.start), *(span for _, span in found[: len(shape) * fits]), (item.end, 0)]
-        cells = [Cell(outline.read(a, b), a, b) for (_, a), (b, _) in pairwise(cuts)]
+        cells = [_part(outline, a, b) for (_, a), (b, _) in pairwise(cuts)]
         rows.append(cells + [EMPTY] * (len(shape) + 1 - len(cells)))
     if shape == ("(",):  # the bracket closes in different places, so this is an aside
         return None
@@ -45,9 +52,13 @@ def list_in(node: Node, outline: Outline) -> Found | None:
         return None
     if any(cell.text.count("(") != cell.text.count(")") for cell in columns[0]):
         return None
-    if linked_share([cell_of(item, outline) for item in items]) > 0.9:
+    if linked_share(items) > 0.9:
         return None
-    return Found("list", [""] * len(columns), [list(row) for row in zip(*columns, strict=True)])
+    return Found.of("list", [""] * len(columns), [list(row) for row in zip(*columns, strict=True)])
+
+
+def _part(outline: Outline, start: int, end: int) -> Cell:
+    return Cell(outline.read(start, end), span=(start, end))
 
 
 def _gaps(item: Node, outline: Outline) -> list[tuple[str, Span]]:
@@ -67,24 +78,24 @@ def _gaps(item: Node, outline: Outline) -> list[tuple[str, Span]]:
     return gaps
 
 
-def _definitions(node: Node, outline: Outline) -> Found | None:
+def _definitions(outline: Outline) -> Found | None:
     """Terms that end in a colon are one record's keys. Others are rows."""
     parts = [
-        n for child in node.children for n in (child.children if child.tag == "div" else [child])
+        n for one in outline.root.children for n in (one.children if one.tag == "div" else [one])
     ]
     rows: list[list[Cell]] = []
     for part in parts:
         if part.tag == "dt":
-            rows.append([cell_of(part, outline), EMPTY])
+            term = outline.read(part.start, part.end) or meaning(part.element)
+            rows.append([Cell(term, span=(part.start, part.end)), EMPTY])
         elif part.tag == "dd" and rows:
             if any(n.tag in ("dl", "table") for n in part.below()):
                 return None
-            start = rows[-1][1].start or part.start
-            rows[-1][1] = Cell("", start, part.end)
-    rows = [[term, Cell(outline.read(at.start, at.end), at.start, at.end)] for term, at in rows]
+            rows[-1][1] = Cell("", span=(rows[-1][1].span[0] or part.start, part.end))
+    rows = [[term, _part(outline, *said.span)] for term, said in rows]
     if sum(bool(term.text and said.text) for term, said in rows) < max(0.8 * len(rows), 2):
         return None
     if all(term.text.endswith(":") for term, _ in rows):
         names = [term.text.rstrip(": ") for term, _ in rows]
-        return Found("vertical", names, [[said for _, said in rows]])
-    return Found("list", ["term", "description"], rows) if len(rows) >= _FEWEST_ITEMS else None
+        return Found.of("vertical", names, [[said for _, said in rows]])
+    return Found.of("list", ["term", "description"], rows) if len(rows) >= _FEWEST_ITEMS else None

@@ -1,7 +1,7 @@
 """A part of a page as plain text, and a tree of where each element lies in that text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from selectolax.lexbor import LexborNode
 
@@ -16,9 +16,9 @@ _BLOCKS = (
 )
 # What follows an element in the text. One that is not here runs on in its line.
 ENDINGS = dict.fromkeys([*_BLOCKS.split(), *HEADINGS], "\n") | dict.fromkeys(CELLS, "\t")
-_SPACE = re.compile(r"[ \t\r\n\f\xa0]+")
+BREAK = "\ufdd0"  # marks the end of a line in a parsed page; Unicode gives it to no text
+_SPACES = re.compile("  +")
 _LINES = re.compile(r"(?<=[.,;:!?])\s*\n\s*|(\s*\n\s*)")
-_UNPRINTED = re.compile("[\u00ad\u200b\ufeff]")
 _NO_CHILDREN: list["Node"] = []
 
 
@@ -60,9 +60,7 @@ class Outline:
                     piece = ""
                 at, node = node.element.next, above.pop()
             elif (tag := at.tag) == TEXT:
-                piece = _SPACE.sub(" ", at.text_content or "")
-                if not piece.isascii():
-                    piece = _UNPRINTED.sub("", piece)
+                piece = collapsed(at.text_content or "")
                 if last in " \t\n":
                     piece = piece.lstrip(" ")
                 if piece and piece != " ":
@@ -74,8 +72,6 @@ class Outline:
             else:
                 if last not in "\t\n" and tag in ENDINGS:
                     piece = "\n"
-                elif tag == "sup" and last.isdecimal():  # 10<sup>3</sup> is not 103
-                    piece = "^" if at.text().strip().lstrip("-\u2212").isdecimal() else ""
                 node.children.append(child := Node(tag, size + len(piece), at))
                 above.append(node)
                 node, at = child, at.first_child
@@ -85,12 +81,38 @@ class Outline:
         self.root.end, self.text = size, "".join(pieces)
 
     def read(self, start: int, end: int) -> str:
-        """A stretch of the text as one value, with a semicolon between its lines."""
-        text = self.text[start:end].strip()
-        if "\n" in text or "\t" in text:
-            lines = (" ".join(line.split()) for line in text.split("\n"))
-            return _LINES.sub(lambda gap: "; " if gap[1] else " ", "\n".join(filter(None, lines)))
-        return text
+        return one_value(self.text[start:end])
 
-    def of(self, node: Node) -> str:
-        return self.read(node.start, node.end)
+
+def collapsed(text: str, breaks: str = "") -> str:
+    """With one space for each run of them, and without what is not printed."""
+    text = text.replace("\n", " ").replace("\t", " ").replace("\r", " ").replace("\f", " ")
+    text = _SPACES.sub(" ", text.replace("\xa0", " "))
+    if text.isascii():
+        return text
+    return (
+        text.replace("\xad", "").replace("\u200b", "").replace("\ufeff", "").replace(BREAK, breaks)
+    )
+
+
+def one_value(text: str) -> str:
+    """With a semicolon between its lines."""
+    text = text.strip()
+    if "\n" in text or "\t" in text:
+        lines = (" ".join(line.split()) for line in text.split("\n"))
+        return _LINES.sub(lambda gap: "; " if gap[1] else " ", "\n".join(filter(None, lines)))
+    return text
+
+
+def linked_share(nodes: Iterable[Node]) -> float:
+    """How many of their characters are in links."""
+    linked = total = 0
+    stack = [(node, False) for node in nodes]
+    while stack:
+        node, inside = stack.pop()
+        if node.tag == TEXT:
+            total += node.end - node.start
+            linked += inside * (node.end - node.start)
+        inside = inside or (node.tag == "a" and bool(node.get("href")))
+        stack += [(child, inside) for child in node.children]
+    return linked / total if total else 1.0

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from datacollect.acquisition.extract.pages.outline import ENDINGS
 from datacollect.core.errors import InputError
 from datacollect.core.progress import chunks
 from datacollect.core.reading.read_table import naming, suffix_of
@@ -28,11 +29,11 @@ _UNSEEN = (
 )
 _STRUCK = "td del, td s, td strike"
 _DECLARED = re.compile(rb"""(?i)<meta[^>]+charset\s*=\s*["']?(?!utf)\w""")
-_SCOPES, _ITEMS = ("table", "ul", "ol", "dl"), ("td", "th", "li", "dd")
+_SCOPES, _ITEMS = {b"table", b"ul", b"ol", b"dl"}, {b"td", b"th", b"li", b"dd"}
+_SLASH = ord("/")
 _NESTING = re.compile(
-    rf"<(/?)({'|'.join(_SCOPES + _ITEMS)}|div|span|section|article|blockquote|center|font"
-    r"|b|i|u|em|strong|small)[\s>]",
-    re.IGNORECASE | re.ASCII,
+    rb"<(/?(?:table|ul|ol|dl|div|span|section|article|blockquote|center|font|b|i|u|em|strong|small)"
+    rb"|td|th|li|dd)[\s>]"
 )
 
 
@@ -123,11 +124,29 @@ def _parsed(content: str | bytes) -> LexborHTMLParser:
     _require_shallow(markup)
     tree = LexborHTMLParser(content, encoding=True)
     # A page may hide all of itself until a script runs, and a header may be a sort button.
-    spared = {node.mem_id for node in tree.css("html, body, th button")}
-    unseen = [*tree.css(_UNSEEN), *filter(_is_replaced, tree.css(_STRUCK))]
-    for node in {node.mem_id: node for node in unseen if node.mem_id not in spared}.values():
-        node.decompose(recursive=False)
+    spared = {node.mem_id for node in tree.css("th button")}
+    for node in [*tree.css(_UNSEEN), *filter(_is_replaced, tree.css(_STRUCK))]:
+        if node.mem_id not in spared and node.tag not in ("html", "body"):
+            spared.add(node.mem_id)
+            node.decompose(recursive=False)
+    for power in list(filter(_is_power, tree.tags("sup"))):  # 10<sup>3</sup> is not 103
+        power.insert_before("^")
     return tree
+
+
+def _is_power(sup: LexborNode) -> bool:
+    """Whether it is a number, and follows a digit in its line."""
+    node, before = sup, ""
+    while not before:
+        if earlier := node.prev:
+            node, before = earlier, earlier.text()
+        elif (parent := node.parent) and parent.tag != "sup":
+            node = parent
+        else:
+            return False
+        if node.tag in ENDINGS:
+            return False
+    return before[-1].isdecimal() and sup.text().strip().lstrip("-\u2212").isdecimal()
 
 
 def _is_replaced(struck: LexborNode) -> bool:
@@ -151,11 +170,11 @@ def _require_shallow(markup: str) -> None:
     if markup.count("<") <= MOST_DEPTH:
         return
     depth, scopes = 0, list[int]()
-    for closing, written in _NESTING.findall(markup):
-        if (tag := written.lower()) in _ITEMS:  # ends whatever the item before it left open
+    for tag in _NESTING.findall(markup.encode(errors="replace").lower()):
+        if tag in _ITEMS:  # ends whatever the item before it left open
             depth = scopes[-1] if scopes else depth
-        elif closing:
-            depth = scopes.pop() - 1 if tag in _SCOPES and scopes else max(depth - 1, 0)
+        elif tag[0] == _SLASH:
+            depth = scopes.pop() - 1 if tag[1:] in _SCOPES and scopes else max(depth - 1, 0)
         elif (depth := depth + 1) > MOST_DEPTH:
             raise InputError(
                 f"The page nests elements over {MOST_DEPTH:,} deep. Close its tags, or open it in "

@@ -5,17 +5,15 @@ for each; the rules here are this package's own.
 """
 
 import re
+from collections.abc import Iterable
 from itertools import pairwise
 from statistics import median
 
-from datacollect.acquisition.extract.pages.grid import (
-    Found,
-    Row,
-    is_banner,
-    linked_share,
-    sections_of,
-)
-from datacollect.acquisition.extract.pages.outline import HEADINGS, Node, Outline
+from selectolax.lexbor import LexborNode
+
+from datacollect.acquisition.extract.pages.cells import Cell, Row
+from datacollect.acquisition.extract.pages.grid import Found, Rows, sections_of
+from datacollect.acquisition.extract.pages.outline import HEADINGS, Outline, linked_share
 from datacollect.acquisition.extract.pages.shapes import horizontal, vertical
 from datacollect.core.reading.dates import looks_like_date
 from datacollect.core.reading.numbers import looks_like_number
@@ -27,32 +25,35 @@ _HEADER_CLASS = re.compile(r"(?i)head|hdr")
 _FURNITURE = {"table", "form", "textarea", "hr", *HEADINGS}
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|average|mean)\b")
 _SAMPLE = 30  # rows that show what a column holds
+_KEY_SAMPLE = 100
 _KEY_LETTERS = 60
 _MOST_HEADER_ROWS = 6
 
 
-def relation_in(table: Node, outline: Outline) -> Found | None:
-    marks = " ".join(table.get(name) for name in ("class", "id", "summary")).replace("_", " ")
-    if table.get("role") in ("presentation", "none") or _NAVIGATION.match(marks.strip()):
+def relation_in(table: LexborNode) -> Found | None:
+    given = table.attributes
+    marks = " ".join(given.get(name) or "" for name in ("class", "id", "summary")).replace("_", " ")
+    if given.get("role") in ("presentation", "none") or _NAVIGATION.match(marks.strip()):
         return None
-    head, body, foot = sections_of(table, outline)
-    totals = [row for row in foot if _is_summary(row)]
-    rows = [*head, *body, *(row for row in foot if not _is_summary(row))]
+    every, head, body, foot = sections_of(table)
+    totals = {at: every[at] for at in foot if every.banners[at] or _is_total(every[at])}
+    rows = every[head + body + [at for at in foot if at not in totals]]
     if not rows or len(rows[0]) < (1 if head or rows[0][0].header else 2):
         return None
-    caption = next((outline.of(n) for n in table.children if n.tag == "caption"), "")
-    top = next((at for at, row in enumerate(rows) if not is_banner(row)), len(rows))
-    title, rows = rows[0][0].text if top else "", rows[top:]
-    plain = [row for row in rows if not is_banner(row)]
+    top = [*rows.banners.tolist(), False].index(False)
+    caption, rows = rows.cells.caption or (rows[0][0].text if top else ""), rows[top:]
+    plain = rows[~rows.banners]
     depth = _header_depth(rows, len(head) - top)
     if _EITHER.match(marks.strip()) and (not depth or len(rows[0]) in (1, 7)):
         return None
-    notes = tuple(f"Under the table: {' '.join(c.text for c in dict.fromkeys(r))}" for r in totals)
-    if not depth and _has_keys(plain):
+    notes = tuple(
+        f"Under the table: {' '.join(c.text for c in dict.fromkeys(r))}" for r in totals.values()
+    )
+    if not depth and _has_keys(plain[:_KEY_SAMPLE]):
         marked = all(row[0].header or not row[0].text for row in plain)
         if not marked and _is_layout(plain):
             return None
-        return vertical(rows, caption or title, notes)
+        return vertical(rows, caption, notes)
     if not depth and _is_layout(plain):
         return None
     if not depth and (_names_values(rows) or _groups_names(rows)):
@@ -64,11 +65,11 @@ def relation_in(table: Node, outline: Outline) -> Found | None:
         return None
     if not rows[0][-1].header and _has_furniture(plain[depth:], 0.5) and not _has_values(plain):
         return None
-    return horizontal(rows[:depth], rows[depth:], caption or title, notes)
+    return horizontal(list(rows[:depth]), rows[depth:], caption, notes)
 
 
-def _is_summary(row: Row) -> bool:
-    return is_banner(row) or any(_TOTAL.match(cell.text) for cell in row[:2])
+def _is_total(row: Row) -> bool:
+    return any(_TOTAL.match(cell.text) for cell in row[:2])
 
 
 def _is_value(text: str) -> bool:
@@ -80,11 +81,11 @@ def _is_heading(row: Row) -> bool:
     return all(c.header for c in said) and (len(said) > 1 or not row[0].text or len(row) == 1)
 
 
-def _header_depth(rows: list[Row], declared: int) -> int:
+def _header_depth(rows: Rows, declared: int) -> int:
     """How many rows the markup sets apart at the top."""
     if declared > 0:
         return declared
-    depth = next((i for i, row in enumerate(rows) if is_banner(row) or not _is_heading(row)), None)
+    depth = next((i for i, row in enumerate(rows) if rows.banners[i] or not _is_heading(row)), None)
     if depth is None:
         return min(len(rows), 1)
     if depth:
@@ -99,14 +100,14 @@ def _header_depth(rows: list[Row], declared: int) -> int:
 
 def _is_styled(row: Row) -> bool:
     """Whether the row, or each of two or more cells with text, has a class such as "colhead"."""
-    cells = [cell.node.element for cell in row if cell.node and cell.text]
+    cells = [cell.element for cell in row if cell.element and cell.text]
     return len(cells) > 1 and all(
         any(n and _HEADER_CLASS.search(n.attrs.get("class") or "") for n in (cell, cell.parent))
         for cell in cells
     )
 
 
-def _goes_on(rows: list[Row], depth: int) -> bool:
+def _goes_on(rows: Rows, depth: int) -> bool:
     """Whether the next row is header too, though its markup does not say so."""
     pairs = zip(rows[depth - 1], rows[depth], strict=True)
     return any(over is cell and cell.text for over, cell in pairs) or _groups_names(
@@ -114,13 +115,13 @@ def _goes_on(rows: list[Row], depth: int) -> bool:
     )
 
 
-def _groups_names(rows: list[Row]) -> bool:
+def _groups_names(rows: Rows) -> bool:
     """Whether merged cells in the first row stand over a second that reads as a header."""
     merged = any(left is right and left.text for left, right in pairwise(rows[0]))
     return merged and _names_values(rows[1:])
 
 
-def _has_keys(rows: list[Row]) -> bool:
+def _has_keys(rows: Rows) -> bool:
     """Whether the first column names what the rest of each row holds."""
     keys = [row[0] for row in rows if row[0].text]
     named = sum(
@@ -141,17 +142,17 @@ def _has_keys(rows: list[Row]) -> bool:
     return all(key.header for key in keys) and {True} not in kinds
 
 
-def _has_furniture(rows: list[Row], share: float) -> bool:
+def _has_furniture(rows: Rows, share: float) -> bool:
     """Whether over `share` of the rows hold forms, headings or tables of their own."""
     sample = rows[:_SAMPLE]
     furnished = sum(
-        any(n.tag in _FURNITURE for cell in row if cell.node for n in cell.node.below())
+        any(n.tag in _FURNITURE for cell in row if cell.element for n in cell.element.traverse())
         for row in sample
     )
     return furnished > share * len(sample)
 
 
-def _has_values(rows: list[Row]) -> bool:
+def _has_values(rows: Rows) -> bool:
     """Whether names have numbers or dates beside them, as prices have in a list of links."""
     if len(rows) < 3 or len(rows[0]) < 2:
         return False
@@ -159,9 +160,13 @@ def _has_values(rows: list[Row]) -> bool:
     return len(columns[0]) > 1 and any(len(c) > 1 and all(map(_is_value, c)) for c in columns[1:])
 
 
-def _is_framed(rows: list[Row]) -> bool:
+def _linked(cells: Iterable[Cell]) -> float:
+    return linked_share(Outline(cell.element).root for cell in cells if cell.element)
+
+
+def _is_framed(rows: Rows) -> bool:
     """Whether plain names run along the top and down the side, whatever is between them."""
-    if len(rows) < 2 or len(rows[0]) < 2 or linked_share(rows[0]):
+    if len(rows) < 2 or len(rows[0]) < 2 or _linked(rows[0]):
         return False
     top, side = rows[0], [row[0] for row in rows]
     return (
@@ -169,11 +174,11 @@ def _is_framed(rows: list[Row]) -> bool:
         and len(set(top)) == len(top)
         and all(any(cell.text for cell in row[1:]) for row in rows[1:3])
         and not _has_furniture(rows, 0)
-        and linked_share([cell for row in rows[1:] for cell in row]) < 0.9
+        and _linked(cell for row in rows[1:] for cell in row) < 0.9
     )
 
 
-def _is_layout(rows: list[Row]) -> bool:
+def _is_layout(rows: Rows) -> bool:
     """For a table with no header, the content has to show that it is a relation."""
     sample = rows[:_SAMPLE]
     if _has_values(sample) or _is_framed(sample):
@@ -189,10 +194,10 @@ def _is_layout(rows: list[Row]) -> bool:
         return True
     if len(rows) == 2 and not any(_is_value(c.text) or c.text.endswith(":") for c in cells):
         return True
-    return linked_share(cells) > 0.9
+    return _linked(cells) > 0.9
 
 
-def _names_values(rows: list[Row]) -> bool:
+def _names_values(rows: Rows) -> bool:
     """Whether the first row has only words, one of them above numbers or dates."""
     if len(rows) < 2 or any(_is_value(cell.text) for cell in rows[0]):
         return False

@@ -2,22 +2,27 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
+from itertools import accumulate
 
-from datacollect.acquisition.extract.pages.grid import EMPTY, Cell, Found, Row, is_banner
+import numpy as np
+
+from datacollect.acquisition.extract.pages.cells import EMPTY, Cell, Row
+from datacollect.acquisition.extract.pages.grid import Found, Rows
 
 _BULLET = re.compile(r"[\u2022\u00b7]\s*")
 _BEFORE, _AFTER = {"", *"$\u20ac\u00a3\u00a5"}, {"", ")", "%", ")%", "%)"}
 
 
-def vertical(rows: list[Row], caption: str, notes: tuple[str, ...]) -> Found:
-    plain = [row for row in rows if not is_banner(row)]
+def vertical(rows: Rows, caption: str, notes: tuple[str, ...]) -> Found:
+    plain = rows[~rows.banners]
     # key, value, key, value
     pairs = len(plain[0]) == 4 and all(r[2].header or r[2].text[-1:] in ("", ":") for r in plain)
     merged: dict[Cell, Row] = {}
     headings: dict[Cell, str] = {}
     heading = ""
-    for row in rows:
-        if is_banner(row):
+    for row, banner in zip(rows, rows.banners, strict=True):
+        if banner:
             heading = _name(row[0]) if row[0].header or row[0].bold else ""
             continue
         halves = [half for half in (row[:2], row[2:]) if half[0].text] if pairs else [row]
@@ -27,7 +32,7 @@ def vertical(rows: list[Row], caption: str, notes: tuple[str, ...]) -> Found:
             headings[key] = heading
     records = dict.fromkeys(zip(*merged.values(), strict=True))
     said = [list(r) for r in records if any(re.search(r"\w", cell.text) for cell in r)]
-    return Found("vertical", _told_apart(headings), said, caption, notes)
+    return replace(Found.of("vertical", _told_apart(headings), said), caption=caption, notes=notes)
 
 
 def _told_apart(headings: dict[Cell, str]) -> list[str]:
@@ -45,48 +50,53 @@ def _told_apart(headings: dict[Cell, str]) -> list[str]:
     return names
 
 
-def horizontal(head: list[Row], body: list[Row], caption: str, notes: tuple[str, ...]) -> Found:
-    names = [
-        " ".join(dict.fromkeys(_one_line(row[place]) for row in head if row[place].text))
-        for place in range(len(body[0]))
-    ]
-    repeated = [[cell.text for cell in row] for row in head]
-    rows: list[Row] = []
-    group, end = EMPTY, len(body)
-    while end and is_banner(body[end - 1]):
-        end -= 1
-    for row in body[:end]:
-        if not is_banner(row):
-            if [cell.text for cell in row] not in repeated:
-                rows.append([*row, group, EMPTY])
-        elif row[0].header or row[0].bold or not rows or (group.text and not group.header):
-            group = row[0]
+def horizontal(head: list[Row], body: Rows, caption: str, notes: tuple[str, ...]) -> Found:
+    texts, held = body.cells.texts[body.numbers], ~body.banners
+    end = len(body) - [*held[::-1].tolist(), True].index(True)
+    notes += tuple(f"Under the table: {text}" for text in texts[end:, 0])
+    for repeated in head:
+        held &= (texts != np.array([cell.text for cell in repeated], object)).any(axis=1)
+    rows, texts = body[held], texts[held]
+    signs = _join_signs(head, rows.numbers, texts)
+    kept = [at for at in range(texts.shape[1]) if at not in signs]
+    names = [" ".join(dict.fromkeys(_one_line(r[at]) for r in head if r[at].text)) for at in kept]
+    added = _from_banners(body[:end], held[:end]) if body.banners.any() else {}
+    columns = texts.T[kept].tolist() + [[cell.text for cell in one] for one in added.values()]
+
+    def row(at: int) -> Row:
+        return [rows[at][place] for place in kept] + [one[at] for one in added.values()]
+
+    return Found("table", [*names, *added], columns, row, caption, notes)
+
+
+def _from_banners(body: Rows, held: np.ndarray) -> dict[str, list[Cell]]:
+    """For each row that is held, the heading above it and the notes under it."""
+    size, group = int(held.sum()), EMPTY
+    groups, notes = [EMPTY] * (size + 1), [EMPTY] * size
+    for (cell, *_), done in zip(body[body.banners], held.cumsum()[body.banners], strict=True):
+        if cell.header or cell.bold or not done or (group.text and not group.header):
+            group = groups[done] = cell
         else:
-            rows[-1][-1] = _joined(rows[-1][-1], row[0])
-    signs = _join_signs(head, rows)
-    names += ["group", "note"]
-    kept = [at for at in range(len(names)) if at < len(body[0]) or any(r[at].text for r in rows)]
-    kept = [at for at in kept if at not in signs]
-    notes += tuple(f"Under the table: {row[0].text}" for row in body[end:])
-    rows = [[row[at] for at in kept] for row in rows]
-    return Found("table", [names[at] for at in kept], rows, caption, notes)
+            notes[done - 1] = _joined(notes[done - 1], cell)
+    groups = list(accumulate(groups[:size], lambda above, own: own if own.text else above))
+    added = {"group": groups, "note": notes}
+    return {name: cells for name, cells in added.items() if any(cell.text for cell in cells)}
 
 
-def _join_signs(head: list[Row], rows: list[Row]) -> set[int]:
+def _join_signs(head: list[Row], numbers: np.ndarray, texts: np.ndarray) -> set[int]:
     """Accounts align "$" and ")" in columns of their own. Put them back, and say which were so."""
     places, width = set[int](), len(head[0]) if head else 0
     for at in range(width):
         for to, signs in ((at + 1, _BEFORE), (at - 1, _AFTER)):
             if to not in range(width) or {at, to} & places:
                 continue
-            unnamed = all(row[at] is row[to] or not row[at].text for row in head)
-            apart = [row for row in rows if row[at] is not row[to]] if unnamed else []
-            if {""} != (said := {row[at].text for row in apart}) and said and said <= signs:
+            if any(row[at] is not row[to] and row[at].text for row in head):
+                continue
+            apart = numbers[:, at] != numbers[:, to]
+            if any(said := set(texts[apart, at])) and said <= signs:
                 places.add(at)
-                for row in apart:
-                    if row[to].text:
-                        text = "".join(row[place].text for place in sorted((at, to)))
-                        row[to] = row[to]._replace(text=text)
+                apart &= texts[:, to] != ""
+                texts[apart, to] = texts[apart, min(at, to)] + texts[apart, max(at, to)]
     return places
 
 
@@ -102,4 +112,5 @@ def _name(key: Cell) -> str:
 def _joined(first: Cell, second: Cell) -> Cell:
     if first is second or not second.text:
         return first
-    return Cell(f"{first.text}; {second.text}", first.start, second.end) if first.text else second
+    text = f"{first.text}; {second.text}"
+    return Cell(text, first.element, second.element) if first.text else second

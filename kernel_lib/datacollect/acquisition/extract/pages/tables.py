@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from datacollect.acquisition.extract.pages.grid import Found
 from datacollect.acquisition.extract.pages.lists import list_in
-from datacollect.acquisition.extract.pages.outline import HEADINGS, TEXT, Node, Outline
+from datacollect.acquisition.extract.pages.outline import BREAK, HEADINGS, Outline, Span
 from datacollect.acquisition.extract.pages.page import Page, each, pages_of
 from datacollect.acquisition.extract.pages.relations import relation_in
 from datacollect.core.errors import unknown
@@ -21,18 +22,16 @@ from datacollect.core.reading.numbers import as_pandas
 from datacollect.core.reading.read_table import naming
 from datacollect.core.reading.records import unique_names
 
-_LISTS = ("ul", "ol", "dl")
+_HOLDERS = ("table", "ul", "ol", "dl")
 _NUMBERED = re.compile(r"Table [\dA-Z][\d.-]*[:.] .{1,200}")
 _MOST_LETTERS = 500  # of a caption
-_MOST_LEVELS = 2  # of tables or lists inside one that holds data
+_MOST_LEVELS = 3  # of tables or lists, in one that holds data and counting it
 
 
 @dataclass(frozen=True)
 class WebTable:
-    """A table, with the text that its cells' offsets are in."""
-
     found: Found
-    text: str
+    element: LexborNode
     page: str
     title: str
 
@@ -40,13 +39,25 @@ class WebTable:
         self, typed: bool = True, decimal: str | None = None, dayfirst: bool | None = None
     ) -> pd.DataFrame:
         found = self.found
-        texts = [[cell.text for cell in column] for column in zip(*found.rows, strict=True)]
         names = [name or f"column_{place + 1}" for place, name in enumerate(found.names)]
-        columns = dict(zip(unique_names(names), texts, strict=True))
+        columns = dict(zip(unique_names(names), found.columns, strict=True))
         frame, doubts = frame_of(columns, typed, decimal, dayfirst)
         about = {"kind": found.kind, "caption": found.caption, "title": self.title}
         frame.attrs = about | {"page": self.page, "notes": (*found.notes, *doubts)}
         return frame
+
+    def origin(self, row: int) -> tuple[str, list[Span]]:
+        """The table's text, and where each cell of a row is in it. An absent one ends at 0."""
+        text, at = self._located
+        return text, [
+            (at[c.element.mem_id][0], at[(c.last or c.element).mem_id][1]) if c.element else c.span
+            for c in self.found.row(row)
+        ]
+
+    @cached_property
+    def _located(self) -> tuple[str, dict[int, Span]]:
+        outline = Outline(self.element)
+        return outline.text, {n.element.mem_id: (n.start, n.end) for n in outline.root.below()}
 
 
 def extract_tables(
@@ -94,44 +105,40 @@ def frame_of(
 def tables_in(page: Page, lists: bool = True) -> Iterator[WebTable]:
     tree = page.parse()
     with naming(Path(page.name if isinstance(page.source, Path) else f"page {page.name}")):
-        yield from _tables(tree, page, ("table", *(_LISTS if lists else ())))
+        yield from _tables(tree, page, lists)
 
 
-def _tables(tree: LexborHTMLParser, page: Page, wanted: tuple[str, ...]) -> Iterator[WebTable]:
-    named = tree.css_first("h1") or tree.css_first("title")
-    title, heading, seen = _words(named), None, set[int]()
-    for top in tree.css(", ".join((*wanted, *HEADINGS))):
-        if top.mem_id in seen:
-            continue
-        if top.tag in HEADINGS:
-            heading = top
-            continue
-        outline = Outline(top)
-        nodes = [node for node in outline.root.below() if node.tag in (*wanted, *HEADINGS)]
-        seen.update(node.element.mem_id for node in nodes)
-        levels = _levels(outline.root) if nodes[1:] else {}
-        for node in nodes:
-            if node.tag in HEADINGS:
-                heading = node.element
-            elif levels.get(node, 0) <= _MOST_LEVELS + 1:
-                found = (relation_in if node.tag == "table" else list_in)(node, outline)
-                if found and found.rows:
-                    found = replace(found, caption=found.caption or _caption(node, heading))
-                    yield WebTable(found, outline.text, page.name, title)
+def _tables(tree: LexborHTMLParser, page: Page, lists: bool) -> Iterator[WebTable]:
+    title, heading = _words(tree.css_first("h1") or tree.css_first("title")), None
+    nodes = tree.css(", ".join((*_HOLDERS, *HEADINGS)))
+    levels = _levels(nodes)
+    for node in nodes:
+        if (tag := node.tag) in HEADINGS:
+            heading = node
+        elif (lists or tag == "table") and levels[node.mem_id] <= _MOST_LEVELS:
+            found = relation_in(node) if tag == "table" else list_in(node)
+            if found and any(found.columns):
+                found = replace(found, caption=found.caption or _caption(node, heading))
+                yield WebTable(found, node, page.name, title)
 
 
-def _levels(root: Node) -> dict[Node, int]:
-    """For each element, how many tables or lists are nested there, itself included."""
-    levels: dict[Node, int] = {}
-    for node in reversed(list(root.below())):
-        inner = max((levels[child] for child in node.children if child.tag != TEXT), default=0)
-        levels[node] = inner + (node.tag in ("table", *_LISTS))
+def _levels(nodes: list[LexborNode]) -> dict[int, int]:
+    """By element, how many tables or lists are nested there, counted until they are too many."""
+    levels: dict[int, int] = {}
+    for start in reversed(nodes):
+        node: LexborNode | None = start
+        count = 0
+        while node:
+            count = min(count + (node.tag in _HOLDERS), _MOST_LEVELS + 1)
+            if count <= levels.get(node.mem_id, 0):
+                break
+            levels[node.mem_id], node = count, node.parent
     return levels
 
 
-def _caption(node: Node, heading: LexborNode | None) -> str:
+def _caption(node: LexborNode, heading: LexborNode | None) -> str:
     """A figure's caption, else a line such as "Table 5: ..." just above, else the last heading."""
-    parent, before = node.element.parent, node.element.prev
+    parent, before = node.parent, node.prev
     beside = parent.iter() if parent and parent.tag == "figure" else ()
     if figure := next((n for n in beside if n.tag == "figcaption"), None):
         return _words(figure)
@@ -146,5 +153,5 @@ def _caption(node: Node, heading: LexborNode | None) -> str:
 
 def _words(element: LexborNode | None) -> str:
     """Without the sign that links to a heading."""
-    words = element.text().strip()[:_MOST_LETTERS].split() if element else ()
+    words = element.text().replace(BREAK, "").strip()[:_MOST_LETTERS].split() if element else ()
     return re.sub(r"(?<!\b[CF])#$|[\u00b6\u00a7]$", "", " ".join(words)).strip()
