@@ -7,6 +7,9 @@ from contextlib import suppress
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from datacollect.core.packed import Packed
+from datacollect.core.reading.numbers import HEAD_CELLS, all_match
+
 DAY_FIRST, MONTH_FIRST = "d", "m"
 _FIRST_YEAR = 1940  # of the hundred that a year of two digits can mean
 _NAMES = "january february march april may june july august september october november december"
@@ -49,13 +52,21 @@ def is_packed(name: str, cell: str) -> bool:
 
 def iso_dates(cells: pa.Array) -> pa.Array | None:
     """Dates in ISO form, in UTC if they name their zones. None if any cell is something else."""
-    for zone in ("", _ZONE):
-        if pc.all(pc.match_substring_regex(cells, f"^{_ISO % zone}$")).as_py():
-            plain = pc.replace_substring_regex(cells, " ([-+Z])", r"\1") if zone else cells
-            for unit in ("us", "ns"):
-                with suppress(pa.ArrowInvalid):  # no such day, or more digits than the unit has
-                    return plain.cast(pa.timestamp(unit, "UTC" if zone else None))
-            break
+    if cells.null_count == len(cells):
+        return None
+    hours_alone = len("2024-01-31T12") in Packed(cells).lengths  # all that Arrow takes besides
+    if not hours_alone and (times := _cast(cells, None)) is not None:
+        return times
+    if all_match(cells, f"^{_ISO % _ZONE}$"):
+        return _cast(pc.replace_substring_regex(cells, " ([-+Z])", r"\1"), "UTC")
+    return None
+
+
+def _cast(cells: pa.Array, zone: str | None) -> pa.Array | None:
+    for unit in ("us", "ns"):
+        with suppress(pa.ArrowInvalid):  # no such day, or more digits than the unit has
+            cells[:HEAD_CELLS].cast(pa.timestamp(unit, zone))
+            return cells.cast(pa.timestamp(unit, zone))
     return None
 
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from datacollect.core.errors import InputError
+from datacollect.core.packed import Packed
 from datacollect.core.reading.dates import looks_like_date
 from datacollect.core.reading.grid import Grid
 from datacollect.core.reading.numbers import Numbers, looks_like_number
@@ -40,9 +41,9 @@ class Body:
 
 def body_of(grid: Grid, header: Header, footer: bool = True) -> Body:
     """The rows and columns that hold data. `header` is a line, from 1."""
-    filled = np.array([pc.binary_length(c).to_numpy() > 0 for c in grid.columns], ndmin=2)
-    counts = filled.sum(axis=0)
-    places = np.flatnonzero(counts)
+    filled = np.array([cells.starts < cells.ends for cells in map(Packed, grid.columns)], ndmin=2)
+    counts = filled.sum(axis=0, dtype=np.int32)
+    places = np.flatnonzero(counts > 0)
     if not len(places):
         raise InputError("It is empty. Choose a file that holds a table.")
     if isinstance(header, int):

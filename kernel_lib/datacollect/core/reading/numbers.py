@@ -7,6 +7,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from datacollect.core.packed import Packed
+
+HEAD_CELLS = 100  # tried first, since a column that fails mostly does so at once
 _UNITS = "$€£¥₹%"
 _GROUPING = " '\u2019\u00a0\u202f"
 _SHAPE = re.compile(
@@ -31,43 +34,70 @@ def looks_like_number(cell: str) -> bool:
     return _SHAPE.fullmatch(cell) is not None
 
 
-def _all(values: pa.Array, pattern: str) -> bool:
-    parts = [values[:100], values] if len(values) > 10_000 else [values]  # most fail at once
-    return all(pc.all(pc.match_substring_regex(p, pattern), min_count=0).as_py() for p in parts)
+def all_match(cells: pa.Array, pattern: str) -> bool:
+    """Blanks aside. A few cells go to Python, which unlike Arrow keeps its compiled patterns."""
+    if not all(re.search(pattern, cell) for cell in cells[:3].to_pylist() if cell):
+        return False
+    parts = [cells[:HEAD_CELLS], cells] if len(cells) > 20 * HEAD_CELLS else [cells]
+    return not any(pc.match_substring_regex(part, pattern).false_count for part in parts)
+
+
+def _plain(cells: pa.Array) -> pa.Array | None:
+    """The numbers, if Arrow reads them as they stand, and none is rounded or may be a code."""
+    packed = Packed(cells)
+    letters = packed.bytes[packed.bytes > ord("9")]
+    first = packed.at(packed.starts)
+    if (letters != ord("e")).any() or ord("+") in first:
+        return None
+    digits = packed.starts + (first == ord("-"))
+    zeros = np.flatnonzero(packed.at(digits) == ord("0"))
+    after = digits[zeros] + 1
+    if (packed.digit_at(after) & (after < packed.ends[zeros])).any():
+        return None
+    whole = not (len(letters) or packed.has("."))
+    try:
+        for part in (cells[:HEAD_CELLS], cells):  # each cell that fails costs a message
+            values = part.cast(pa.int64() if whole else pa.float64())
+    except pa.ArrowInvalid:
+        return None
+    return values if whole or not (np.abs(values.to_numpy(False)) >= 1e15).any() else None
+
+
+def _is_long_and_whole(cells: pa.Array) -> bool:
+    """Whether these are ids written with .0, which are too long for a float."""
+    zeros = r"^-?(0|[1-9]\d{0,17})\.0+$"
+    return all_match(cells, zeros) and not all_match(cells, r"^-?\d{1,15}\.")
 
 
 class Numbers:
     """A column's cells, and the decimal `marks` under which every one of them is a number."""
 
     def __init__(self, cells: pa.Array) -> None:
-        self._cells, self._percent = cells, False
-        self.marks = ""
-        self.whole = self._plain = _all(cells, r"^(0|-?[1-9]\d{0,17})$")
-        if self.whole:
-            self.marks = ".,"
-            return
-        if _all(cells, _ADDRESS):
-            return
-        if _all(cells, r"^-?(0|[1-9]\d{0,17})\.0+$") and not _all(cells, r"^-?\d{1,15}\."):
-            self._cells = pc.replace_substring_regex(cells, r"\.0+$", "")  # too long for a float
-            self.marks, self.whole, self._plain = ".,", True, True
-            return
-        if _all(cells, r"^-?(0|[1-9]\d{0,17})(\.\d+)?$"):
-            self.marks = ".," if _all(cells, _PATTERNS[","]) else "."
-            self._plain = True
-            return
-        if not _all(cells, r"^[-+]?[\d.,]*([eE][-+]?\d+)?$"):
+        self._cells, self._percent, self._plain = cells, False, _plain(cells)
+        if self._plain is None and _is_long_and_whole(cells):
+            self._plain = pc.replace_substring_regex(cells, r"\.0+$", "").cast(pa.int64())
+        if self._plain is not None and self._plain.type == pa.int64():
+            self.marks, self.whole = ".,", True
+        else:
+            self.marks = self._marks()
+            self.whole = len(self.marks) == 2 and all_match(self._cells, "^[^.,]*$")
+
+    def _marks(self) -> str:
+        if self._plain is not None:
+            return ".," if all_match(self._cells, _PATTERNS[","]) else "."
+        if all_match(self._cells, _ADDRESS):
+            return ""
+        if not all_match(self._cells, r"^[-+]?[\d.,]*([eE][-+]?\d+)?$"):
             self._remove_signs()
-        if not pc.any(pc.match_substring_regex(self._cells, _CODE)).as_py():
-            self.marks = "".join(
-                m for m, pattern in _PATTERNS.items() if _all(self._cells, pattern)
-            )
-        self.whole = len(self.marks) == 2 and _all(self._cells, "^[^.,]*$")
+        if pc.match_substring_regex(self._cells, _CODE).true_count:
+            return ""
+        return "".join(m for m, pattern in _PATTERNS.items() if all_match(self._cells, pattern))
 
     def _remove_signs(self) -> None:
         cells = pc.utf8_normalize(self._cells, "NFKC") if self._wide() else self._cells
-        units = [unit for unit in _UNITS if pc.any(pc.match_substring(cells, unit)).as_py()]
-        if len(units) > 1 or (units == ["%"] and not _all(cells, "%$|^0$")):
+        written = Packed(cells).bytes.tobytes()
+        units = [unit for unit in _UNITS if unit.encode() in written]
+        if len(units) > 1 or (units == ["%"] and not all_match(cells, "%$|^0$")):
             return  # amounts in different units are not one column of numbers
         for unit in units:
             cells = pc.replace_substring_regex(cells, rf"[\s\pZ]*[{unit}][\s\pZ]*", "")
@@ -87,15 +117,15 @@ class Numbers:
     def read(self, decimal: str) -> pa.Array | None:
         """The numbers, or None if they are whole and too long to be held exactly."""
         cells = self._cells
-        if self._plain and (self.whole or decimal == "."):
-            return cells.cast(pa.int64() if self.whole else pa.float64())
+        if self._plain is not None and (self.whole or decimal == "."):
+            return self._plain
         dropped = _GROUPING + ("." if decimal == "," else ",")
         cells = pc.replace_substring_regex(cells, rf"^\+|[{dropped}]", "")
         cells = pc.replace_substring(cells, ",", ".")
         if self._percent:
             return pa.array(np.round(pc.cast(cells, pa.float64()).to_numpy(False) / 100, 14))
         try:
-            return pc.cast(cells, pa.int64() if _all(cells, r"^-?\d+$") else pa.float64())
+            return pc.cast(cells, pa.int64() if all_match(cells, r"^-?\d+$") else pa.float64())
         except pa.ArrowInvalid:
             return None
 

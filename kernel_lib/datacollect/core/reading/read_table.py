@@ -18,15 +18,15 @@ from datacollect.core.reading import records
 from datacollect.core.reading.containers import DATABASES, WORKBOOKS, Parts, opened
 from datacollect.core.reading.grid import Grid, split
 from datacollect.core.reading.layout import Header, body_of
-from datacollect.core.reading.text import text_of
+from datacollect.core.reading.text import utf8_of
 from datacollect.core.reading.values import typed
 
 JSON = (".jsonl", ".ndjson", ".json")
 COLUMNAR = (".parquet", ".pq", ".feather", ".arrow")
 _COMPRESSED = (".gz", ".bz2", ".zst")
 _STAND_INS = {
-    "a web page": re.compile(r"(?i)\s*<(!doctype html|html[\s>])"),
-    "a Git LFS pointer": re.compile(r"version https://git-lfs\."),
+    "a web page": re.compile(rb"(?i)\s*<(!doctype html|html[\s>])"),
+    "a Git LFS pointer": re.compile(rb"version https://git-lfs\."),
 }
 
 
@@ -127,15 +127,15 @@ def parts_of(
                 return records.from_arrow(file.read(use_threads=False))
         if suffix in COLUMNAR:
             return records.from_arrow(feather.read_table(path))
-        text = text_of(path, encoding)
+        data = utf8_of(path, encoding)
         for what, start in _STAND_INS.items():
-            if start.match(text):
+            if start.match(data):
                 raise InputError(f"It is {what}, not a table. Download the file itself.")
-        if suffix == ".json" and (rows := records.wrapped(text)):
+        if suffix == ".json" and (rows := records.wrapped(data.decode())):
             return records.from_records(rows)
         if suffix in JSON:
-            return records.from_records(list(records.json_records(text).values()))
-        return split(text, separator)
+            return records.from_records(list(records.json_records(data.decode()).values()))
+        return split(data, separator)
 
     with naming(path):
         if suffix in WORKBOOKS + DATABASES:

@@ -1,5 +1,6 @@
 """A file's text."""
 
+import codecs
 import re
 from itertools import islice
 from pathlib import Path
@@ -23,16 +24,24 @@ _PLAIN_BYTES = 2000
 
 
 def text_of(path: Path, encoding: str | None = None) -> str:
-    raw = _bytes_of(path)
+    return utf8_of(path, encoding).decode()
+
+
+def utf8_of(path: Path, encoding: str | None = None) -> bytes:
+    """The text in UTF-8, as Arrow takes it."""
+    data = _bytes_of(path)
     try:
-        text = raw.decode(encoding or "utf-8")
+        if encoding:
+            data = data.decode(encoding).encode()
+        elif not data.isascii():
+            data.decode()
     except (LookupError, UnicodeError) as error:
         if encoding or not isinstance(error, UnicodeDecodeError):
             raise InputError(f"It is not in {encoding!r} ({error}). Pass another.") from None
-        text = _legacy(raw, error.start)
-    if "\0" in text:
+        data = _legacy(data, error.start).encode()
+    if b"\0" in data:
         raise _no_text()
-    return text.removeprefix("\ufeff")
+    return data.removeprefix(codecs.BOM_UTF8)
 
 
 def _bytes_of(path: Path) -> bytes:

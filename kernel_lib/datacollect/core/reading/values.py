@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import ArrayLike
 
+from datacollect.core.packed import Packed
 from datacollect.core.reading import dates
 from datacollect.core.reading.numbers import Numbers, as_pandas, looks_like_number
 
@@ -16,7 +18,7 @@ _MISSING = r"(?i)^(#?n/?a|n\.a\.|nan|nat|null|none|<na>|\\N|#[a-z/0]+[!?]|[-â€“â
 _CODE_NAME = re.compile(r"(?i)(.*[\W_])?(version|code|icd[-_ ]?\d*|section)")
 _DOTTED = r"^\d+\.(\d+0|\d+\.\d+)$"
 _TRUTHS = pa.array(["true", "false"], pa.large_string())
-_EMPTY = pa.scalar("", pa.large_string())
+_GLANCE = 1000  # cells
 
 
 def is_missing(cell: str) -> bool:
@@ -25,9 +27,15 @@ def is_missing(cell: str) -> bool:
 
 def as_text(cells: pa.Array) -> pa.Array:
     """Empty cells become blanks, and Excel's guard for leading zeros, ="007", is taken off."""
-    if pc.any(pc.starts_with(cells, '="')).as_py():
+    if Packed(cells).has("=") and pc.starts_with(cells, '="').true_count:
         cells = pc.replace_substring_regex(cells, r'^="([^"]*)"$', r"\1")
-    return blanked(cells, pc.equal(cells, _EMPTY))
+    packed = Packed(cells)
+    if (filled := packed.starts < packed.ends).all():
+        return cells
+    filled &= np.asarray(cells.is_valid())
+    valid = np.packbits(np.append(np.zeros(cells.offset, bool), filled), bitorder="little")
+    buffers = [pa.py_buffer(valid), *cells.buffers()[1:]]
+    return pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
 
 
 def blanked(cells: pa.Array, where: pa.Array) -> pa.Array:
@@ -47,26 +55,49 @@ def typed(
     result = {name: as_text(cells) for name, cells in columns.items()}
     numbers: dict[str, Numbers] = {}
     times: dict[str, dict[str, pa.Array]] = {}
+    places: dict[str, pa.Array] = {}  # of cells among the distinct ones that stand for them
     for name, cells in result.items():
         first = _first(cells)
         dated = dates.looks_like_date(first) or dates.is_packed(name, first)
         if not (dated or looks_like_number(first) or first.lower() in ("true", "false")):
             continue
-        known = blanked(cells, pc.match_substring_regex(cells, _MISSING))
+        if len(cells) > 2 * _GLANCE and len(cells[:_GLANCE].unique()) < 0.8 * _GLANCE:
+            coded = cells.dictionary_encode()
+            cells = result[name] = coded.dictionary
+            places[name] = coded.indices
+        known = _known(cells)
         if _CODE_NAME.fullmatch(name) and pc.any(pc.match_substring_regex(known, _DOTTED)).as_py():
             continue
         if dated and (found := dates.readings(known)):
             times[name] = found
         elif first.isalpha() and first.lower() != "inf":
-            places = pc.index_in(pc.utf8_lower(known), _TRUTHS)
-            if places.null_count == known.null_count:
-                result[name] = pc.equal(places, 0)
+            truths = pc.index_in(pc.utf8_lower(known), _TRUTHS)
+            if truths.null_count == known.null_count:
+                result[name] = pc.equal(truths, 0)
         elif (column := Numbers(known)).marks:
             numbers[name] = column
     doubts = _settle_numbers(result, numbers, separator, decimal)
     doubts += _settle_dates(result, times, dayfirst)
-    arrays = {name: as_pandas(values).array for name, values in result.items()}
+    result |= {name: result[name].take(indices) for name, indices in places.items()}
+    arrays = {name: _array(values) for name, values in result.items()}
     return pd.DataFrame(arrays), doubts  # a copy, since what Arrow lends cannot be edited
+
+
+def _array(values: pa.Array) -> ArrayLike:
+    """A Series would cost more than all else that is done to a short column of numbers."""
+    bare = values.type in (pa.int64(), pa.float64()) and not values.null_count
+    return values.to_numpy() if bare else as_pandas(values).array
+
+
+def _known(cells: pa.Array) -> pa.Array:
+    """With blanks for the words for missing, none of which ends in a digit."""
+    packed = Packed(cells)
+    missing = ~packed.digit_at(packed.ends - 1)
+    if not missing.any():
+        return cells
+    words = pc.match_substring_regex(cells.filter(missing), _MISSING)
+    missing[missing] = np.asarray(words.fill_null(False))
+    return blanked(cells, pa.array(missing))
 
 
 def _first(cells: pa.Array) -> str:
