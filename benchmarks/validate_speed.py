@@ -13,6 +13,7 @@ import datacollect as dc
 import numpy as np
 import pandas as pd
 import pandera.pandas as pa
+from datacollect.core.lots import lots
 from stopwatch import fastest
 
 
@@ -47,8 +48,13 @@ def translated(schema, frame):
     return pa.DataFrameSchema(columns, rules, strict=True)
 
 
-def seconds(work, *arguments, repeats=3):
+def seconds(work, *arguments, repeats=5):
     return f"{fastest(work, *arguments, repeats=repeats):.3f} s"
+
+
+def afresh(frame, schema):
+    lots.cache_clear()  # no repeat gains from the one before
+    dc.validate(frame, schema)
 
 
 def peer(frame, schema):
@@ -68,7 +74,7 @@ for rows in map(int, sys.argv[1:] or ["100000", "1000000"]):
     assert dc.validate(clean, schema).ok and not dc.validate(faulty, schema).ok
     # Its own schema gets the table that it came from, since it would reject another.
     for name, batch, own in [("clean", clean, reference), ("1% bad", faulty, faulty)]:
-        times = [seconds(dc.validate, batch, schema), seconds(peer, batch, peers[0])]
+        times = [seconds(afresh, batch, schema), seconds(peer, batch, peers[0])]
         print(f"| {rows:,} | {name} |", " | ".join([*times, seconds(peer, own, peers[1])]), "|")
     inferring = [seconds(f, reference, repeats=1) for f in (dc.infer_schema, pa.infer_schema)]
     print(f"| {rows:,} | inferring | {inferring[0]} | | {inferring[1]} |")

@@ -102,7 +102,8 @@ def _compare(left: ast.expr, sign: ast.cmpop, right: ast.expr, columns: list[pd.
         with np.errstate(invalid="ignore"):
             x = np.where(np.abs(x - y) < _ROUNDING * np.abs(y), y, x)
         return pd.Series(pd.arrays.BooleanArray(_ORDERS[type(sign)](x, y), blank))
-    return _ORDERS[type(sign)](a, b).astype("boolean").fillna(False).mask(blank)
+    holds = _ORDERS[type(sign)](a, b).to_numpy(bool, na_value=False)
+    return pd.Series(pd.arrays.BooleanArray(holds, blank))
 
 
 def value_of(node: Any, columns: list[pd.Series]) -> pd.Series:
@@ -158,4 +159,6 @@ def _numbers(values: pd.Series) -> pd.Series:
 def _moments(values: pd.Series) -> pd.Series:
     if values.dtype.kind not in "MO":
         raise TypeError("a number is not a date")
-    return pd.to_datetime(values, errors="coerce", format="ISO8601", utc=True, cache=False)
+    read = pd.to_datetime(values, errors="coerce", format="ISO8601", utc=True, cache=False)
+    arrow = isinstance(read.dtype, pd.ArrowDtype)  # which pandas 2.2 cannot compare with NumPy's
+    return read.astype(pd.DatetimeTZDtype(read.dt.unit, "UTC")) if arrow else read

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.api.types import infer_dtype
 
-from datacollect.core.canon import spell_all
 from datacollect.core.lots import lots
+from datacollect.improvement.validate.schemas.distinct import objects_of, texts_of
 
 TYPES = ("number", "text", "boolean", "date", "any")
 ORDERED = ("number", "date")
@@ -38,9 +38,24 @@ def seconds(moments: Any) -> Any:
     return (read - _EPOCH) / np.timedelta64(1, "s")
 
 
+class Draw:
+    """The lots of a chunk's rows, which all its columns share."""
+
+    def __init__(self, start: int, count: int) -> None:
+        self.start, self.lots = start, lots(start, count)
+        self._rows: dict[int, np.ndarray] = {}
+
+    def rows(self, known: int) -> np.ndarray:
+        """Those that would give about 20,000 of `known` cells."""
+        if known not in self._rows:
+            self._rows[known] = np.flatnonzero(self.lots < SAMPLE / max(known, 1))
+        return self._rows[known]
+
+
 class Cells:
     def __init__(self, column: pd.Series, expected: str | None = None) -> None:
-        self.column, self.stored = column, type_of(column)
+        self._places, self._objects = objects_of(column)
+        self.column, self.stored = column, type_of(self._objects)
         self.type = expected or self.stored
         self._native = self.type == self.stored and self.type in ORDERED
 
@@ -50,21 +65,9 @@ class Cells:
     @cached_property
     def encoded(self) -> tuple[np.ndarray, pa.Array]:
         """Each cell's place among the distinct texts. Missing cells point to an empty one."""
-        column = self.column
-        if self.stored == "any":
-            column = pd.Series(spell_all(column.astype(object)), dtype=object)
-        codes, distinct = pd.factorize(column)
-        texts = distinct if self.stored == "text" else spell_all(pd.Series(distinct))
-        if getattr(texts.dtype, "storage", "") != "pyarrow":
-            texts = np.asarray(texts, object)
-        try:
-            texts = pa.array(texts, pa.large_string()).cast(pa.large_string())
-        except UnicodeError:  # half of a surrogate pair
-            texts = pa.array(
-                [t.encode(errors="backslashreplace") for t in texts], pa.large_string()
-            )
-        parts = [*getattr(texts, "chunks", [texts]), pa.array([""], pa.large_string())]
-        return codes, pa.concat_arrays(parts)
+        codes, texts = texts_of(self._objects, self.stored)
+        codes = codes.astype(np.min_scalar_type(-len(texts) - 2))
+        return codes[self._places], pa.concat_arrays([texts, pa.array([""], pa.large_string())])
 
     def where(self, distinct: Any) -> np.ndarray:
         """From a truth per distinct text to one per cell. Blank cells are false."""
@@ -79,7 +82,7 @@ class Cells:
     @cached_property
     def blank(self) -> np.ndarray:
         if self.stored in ORDERED:
-            return self.column.isna().to_numpy()
+            return np.asarray(self.column.array.isna())
         codes = self.encoded[0]
         return self._blank_texts[codes] if self._blank_texts[:-1].any() else codes < 0
 
@@ -87,6 +90,8 @@ class Cells:
     def numbers(self) -> np.ndarray:
         """Numbers, or a date's seconds, and NaN for what is blank or cannot be read."""
         column = self.column
+        if self._native and pd.api.types.is_datetime64_dtype(column.dtype):
+            return (column.to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "s")
         if self._native and self.type == "date":
             return seconds(
                 column.astype(object) if column.dtype == "category" else column
@@ -122,12 +127,12 @@ class Cells:
 
     @cached_property
     def sample(self) -> pd.Series:
-        return self.tally(self.drawn(0))
+        return self.tally(self.drawn(Draw(0, len(self))))
 
-    def drawn(self, start: int) -> np.ndarray:
+    def drawn(self, draw: Draw) -> np.ndarray:
         """About 20,000 usable cells at random. A chunk's include all its part of the table's."""
-        rows = np.flatnonzero(lots(start, len(self)) < SAMPLE / max(self.known, 1))
-        return rows[self.usable[rows]]
+        rows = draw.rows(self.known)
+        return rows if self.known == len(self) else rows[self.usable[rows]]
 
     def tally(self, rows: np.ndarray | None = None) -> pd.Series:
         """How often each value occurs among `rows`, by default all usable ones."""

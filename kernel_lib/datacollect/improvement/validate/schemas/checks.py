@@ -44,7 +44,8 @@ class Check:
 
 
 def rules_of(column: Column) -> list[str]:
-    named = [rule for rule in (*GUESSES, "drift") if rule in column.settings()]
+    settings = column.settings()
+    named = [rule for rule in (*GUESSES, "drift") if rule in settings]
     return named if column.type == "any" else ["type", *named]
 
 

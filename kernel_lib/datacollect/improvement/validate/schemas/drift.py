@@ -39,7 +39,7 @@ def shown(value: Any, kind: str) -> str:
 def shift(tally: pd.Series, seen: Reference, kind: str, least: float, risk: float) -> Shift:
     """Compare the share of each common value, and the share up to each edge."""
     rows, common = int(tally.sum()), dict(seen.common)
-    places = tally.index.get_indexer(list(common))
+    places = tally.index.get_indexer(list(common)) if common else np.empty(0, int)
     rest = tally.to_numpy().copy()
     rest[places[places >= 0]] = 0
     values = [*common, tally.index[rest.argmax()]]

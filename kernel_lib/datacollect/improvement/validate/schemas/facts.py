@@ -11,8 +11,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from datacollect.core.chunked import stacked
-from datacollect.core.lots import lots
-from datacollect.improvement.validate.schemas.cells import ORDERED, SAMPLE, Cells, seconds, type_of
+from datacollect.improvement.validate.schemas.cells import (
+    ORDERED,
+    SAMPLE,
+    Cells,
+    Draw,
+    seconds,
+    type_of,
+)
 from datacollect.improvement.validate.schemas.column import Column, matches
 
 MOST_TALLIED = 1000
@@ -60,8 +66,8 @@ class Facts:
         return Cells(self.drawn, self.type).tally()
 
 
-def facts_of(values: pd.Series, column: Column, start: int = 0) -> Facts:
-    cells, rules = Cells(values, column.type), column.settings()
+def facts_of(values: pd.Series, column: Column, draw: Draw) -> Facts:
+    cells, rules, start = Cells(values, column.type), column.settings(), draw.start
     blanks, breaches, unreadable = int(np.count_nonzero(cells.blank)), {}, None
     if cells.unreadable.any():
         breaches["unreadable"] = Breach(np.flatnonzero(cells.unreadable) + start)
@@ -76,8 +82,8 @@ def facts_of(values: pd.Series, column: Column, start: int = 0) -> Facts:
     for rule, find in _FINDERS.items():
         if rule in rules and cells.known and (broken := find(cells, column)).any():
             breaches[rule] = Breach.of(cells, broken, start)
-    rows = cells.drawn(start) if "drift" in rules else np.empty(0, int)
-    drawn = values.take(rows).set_axis(lots(start, len(cells))[rows])
+    rows = cells.drawn(draw) if "drift" in rules else np.empty(0, int)
+    drawn = pd.Series(values.array.take(rows), draw.lots[rows], values.dtype, copy=False)
     return Facts(
         cells.type,
         cells.stored if blanks < len(cells) else None,

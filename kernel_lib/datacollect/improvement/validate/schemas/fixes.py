@@ -13,7 +13,7 @@ from rapidfuzz import fuzz, process, utils
 from datacollect.core.chunked import Chunks
 from datacollect.core.errors import counted, listing
 from datacollect.core.frames import private_copy
-from datacollect.improvement.validate.schemas.cells import Cells
+from datacollect.improvement.validate.schemas.cells import Cells, Draw
 from datacollect.improvement.validate.schemas.checks import Check, Checker
 from datacollect.improvement.validate.schemas.column import Column
 from datacollect.improvement.validate.schemas.facts import Facts, facts_of
@@ -58,7 +58,7 @@ def with_fixes(
 
     def passes(values: pd.Series, label: Hashable) -> bool:
         column = schema.columns[str(label)]
-        tried = facts_of(values, column)
+        tried = facts_of(values, column, Draw(0, len(values)))
         found = Checker(label, tried, column, risk).run()
         return tried.known >= _FEWEST_FOR_A_CAUSE and all(c.status != "failed" for c in found)
 

@@ -12,6 +12,7 @@ from datacollect.core.constraints import Constraint
 from datacollect.core.errors import InputError
 from datacollect.core.progress import chunks
 from datacollect.improvement.validate.schemas import facts
+from datacollect.improvement.validate.schemas.cells import Draw
 from datacollect.improvement.validate.schemas.column import Column
 
 Broken = np.ndarray | str  # positions, or why the rule could not be tried
@@ -53,9 +54,10 @@ def _scanned(
 ) -> Scan:
     labels, chunk = list(columns), chunk.copy(deep=False)  # in pandas 2, set_axis copies every cell
     chunk.index = pd.RangeIndex(start, start + len(chunk))
+    draw = Draw(start, len(chunk))
     steps = (labels[part.start] for part in chunks(len(labels), 1, "Checking columns"))
     return Scan(
-        {label: facts.facts_of(chunk[label], columns[label], start) for label in steps},
+        {label: facts.facts_of(chunk[label], columns[label], draw) for label in steps},
         {rule: _broken(rule, chunk) for rule in rules},
         {label for label in named if chunk[label].first_valid_index() is not None},
     )
