@@ -70,16 +70,17 @@ def cases():
 def speed():
     print("| table | size | views | read in full | ours | pandas | tuned pandas | same top five |")
     for name, frame, subset in cases():
-        times = []
-        for _ in range(3):
+        rounds = []
+        for _ in range(9 if len(frame) < 50_000 else 3):
             start = perf_counter()
             result = dc.explore(frame, subset)
-            times.append(perf_counter() - start)
-        ours, views = np.median(times), result.views
-        loops = [pandas_loop(frame, subset, tuned) for tuned in (False, True)]
-        top = list(zip(views["by"], views["measure"], strict=True))
+            ours = perf_counter() - start
+            loops = [pandas_loop(frame, subset, tuned) for tuned in (False, True)]
+            rounds.append([ours, *(seconds for _, seconds in loops)])
+        ours, *peers = np.median(rounds, axis=0)
+        top = list(zip(result.views["by"], result.views["measure"], strict=True))
         same = all(best == top for best, _ in loops)
-        theirs = " | ".join(f"{seconds:.2f} s, {seconds / ours:.0f}x" for _, seconds in loops)
+        theirs = " | ".join(f"{seconds:.3f} s, {seconds / ours:.0f}x" for seconds in peers)
         print(
             f"| {name} | {len(frame):,} by {frame.shape[1]} | {result.considered} "
             f"| {result.scanned} | {ours:.3f} s | {theirs} | {'yes' if same else 'no'} |"

@@ -55,7 +55,8 @@ def kind_of(column: pd.Series) -> Kind:
     declared = isinstance(values.dtype, pd.CategoricalDtype)
     if declared:
         values = values.astype(object)
-    values = values[~is_blank(values)].infer_objects()
+    if values.dtype.kind not in "biufmM":
+        values = values[~is_blank(values)].infer_objects()
     if values.empty or values.dtype.kind == "b":
         return "category"
     if values.dtype.kind == "M":
@@ -73,7 +74,8 @@ def kind_of(column: pd.Series) -> Kind:
 
 def _kind_of_numbers(values: pd.Series) -> Kind:
     name = str(values.name)
-    if not (values == np.floor(values)).all():
+    named = is_counter(name) or _SERIAL_NAME.search(name) or _ID_NAME.search(name)
+    if not named or not (values == np.floor(values)).all():
         return "number"
     if is_counter(name) or (values.is_unique and _SERIAL_NAME.search(name)):
         return "id"

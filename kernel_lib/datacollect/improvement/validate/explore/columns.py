@@ -49,7 +49,7 @@ class Column:
         values = self.values
         if self.kind == "date":
             values = (values.dt.as_unit("us") - pd.Timestamp(0).as_unit("us")).dt.total_seconds()
-        return values.to_numpy(dtype=float, na_value=np.nan)
+        return values.array.to_numpy(dtype=float, na_value=np.nan)
 
     @cached_property
     def levels(self) -> list[Any] | None:
@@ -75,11 +75,11 @@ class Column:
     def edges(self) -> list[float]:
         """The upper ends, at round numbers, of bins with about as many rows each."""
         known = self.numbers[self.sample]
-        known = known[np.isfinite(known)]
-        if not len(known) or known.min() == known.max():
+        known = np.sort(known[np.isfinite(known)])
+        if not len(known) or known[0] == known[-1]:
             return known[:1].tolist() or [0.0]
-        cuts = np.quantile(known, np.arange(1, _BINS) / _BINS, method="lower")
-        cuts = np.unique(np.minimum(cuts, known[known < known.max()].max()))
+        cuts = known[np.arange(1, _BINS) * (len(known) - 1) // _BINS]
+        cuts = np.unique(np.minimum(cuts, known[np.searchsorted(known, known[-1]) - 1]))
         gap = np.diff([*cuts, known[known > cuts[-1]].min()] if len(cuts) < 2 else cuts).min()
         if self.kind == "date":
             step = next((unit for unit in (_DAY, 3600, 60) if gap >= unit), 1)

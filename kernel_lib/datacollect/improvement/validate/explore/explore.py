@@ -123,8 +123,9 @@ def _tells(column: Column, subset: np.ndarray) -> bool:
     def separates(rows: Any) -> bool:
         inside = subset[rows]
         if column.levels is not None:
-            codes = column.codes(rows)
-            return not np.isin(np.flatnonzero(np.bincount(codes[inside])), codes[~inside]).any()
+            codes, within = column.codes(rows), np.zeros(len(column.labels), bool)
+            within[codes[inside]] = True
+            return not within[codes[~inside]].any()
         ours, theirs = column.numbers[rows][inside], column.numbers[rows][~inside]
         low = max(np.fmin.reduce(side, initial=np.inf) for side in (ours, theirs))
         high = min(np.fmax.reduce(side, initial=-np.inf) for side in (ours, theirs))

@@ -120,12 +120,12 @@ class Search:
         count = len(self._subset if rows is None else rows)
         for block in chunks(count, _CELLS_AT_ONCE // max(len(measures), 8), "Comparing views"):
             part = block if rows is None else rows[block]
-            other = (~self._subset[part]).astype(np.int32)
+            other = (~self._subset[part]).astype(np.int32) * size
             powers = _powers(measures, part, len(other))
             ones, starts = np.ones(len(other)), np.arange(len(other) + 1, dtype=np.int32)
+            members = sparse.csc_array((ones, other.copy(), starts), shape=(2 * size, len(other)))
             for total, at in zip(totals, groupings, strict=True):
-                cells = other * size + self._columns[at].codes(part)
-                members = sparse.csc_array((ones, cells, starts), shape=(2 * size, len(other)))
+                np.add(other, self._columns[at].codes(part), out=members.indices)
                 total += (members @ powers).reshape(total.shape)
         center, scale = (np.array([measure[at] for measure in measures]) for at in (1, 2))
         left = np.zeros(2) if unseen is None else unseen
