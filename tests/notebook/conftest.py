@@ -3,6 +3,7 @@ import atexit
 import numpy as np
 import pandas as pd
 import pytest
+from datacollect.notebook import view
 from datacollect.notebook.cells import cells
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
@@ -35,6 +36,14 @@ def run(shell):
         return captured
 
     return run
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    """The services that magics show, in place of their views."""
+    services = []
+    monkeypatch.setattr(view, "show", services.append)
+    return services
 
 
 @pytest.fixture

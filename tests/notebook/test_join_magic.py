@@ -5,7 +5,6 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from datacollect.notebook import view
 
 pytestmark = pytest.mark.usefixtures("shops")
 
@@ -19,13 +18,6 @@ def shops(shell, tmp_path):
     (tmp_path / "data").mkdir()
     table[["shop", "foot fall"]].to_csv(tmp_path / "data" / "streets.csv", index=False)
     shell.user_ns["shops"] = table.drop(columns="foot fall")
-
-
-@pytest.fixture
-def shown(monkeypatch):
-    services = []
-    monkeypatch.setattr(view, "show", services.append)
-    return services
 
 
 def test_joins_are_ranked_and_their_code_runs_in_the_notebook(run, shown):

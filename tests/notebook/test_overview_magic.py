@@ -4,14 +4,6 @@ import polars as pl
 import pytest
 from datacollect.core.progress import chunks
 from datacollect.improvement.validate.overview.brushing import Selection
-from datacollect.notebook import view
-
-
-@pytest.fixture
-def shown(monkeypatch):
-    services = []
-    monkeypatch.setattr(view, "show", services.append)
-    return services
 
 
 def brush(service, name, first, last, turn=1):
