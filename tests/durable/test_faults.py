@@ -6,6 +6,7 @@ import stat
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import datacollect as dc
 import numpy as np
@@ -35,7 +36,8 @@ def no_room(beyond=0):
     old = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (beyond, old[1]))
     try:
-        yield
+        with patch("sys.dont_write_bytecode", True):  # an import would keep half of its bytecode
+            yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, old)
 
