@@ -7,12 +7,10 @@ It runs under pytest, for the fixtures of the browser tests.
 
 import argparse
 import sys
-from pathlib import Path
 
+import in_browser
 import numpy as np
-import pytest
 
-UI_TESTS = Path(__file__).parents[1] / "ui-tests"
 TABLE = """%load_ext datacollect
 import numpy as np, pandas as pd
 rng, n = np.random.default_rng(0), {rows}
@@ -62,13 +60,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--rows", type=int, default=1_000_000)
     args = parser.parse_args()
-
-    class Plugin:
-        def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
-            metafunc.parametrize("rows", [args.rows])
-
-    config = ["-c", str(UI_TESTS / "pytest.ini"), "-p", "conftest", "-qs"]
-    return pytest.main([__file__, *config], plugins=[Plugin()])
+    return in_browser.run(__file__, rows=args.rows)
 
 
 if __name__ == "__main__":

@@ -10,11 +10,10 @@ import sys
 import time
 from pathlib import Path
 
+import in_browser
 import numpy as np
 import pandas as pd
-import pytest
 
-UI_TESTS = Path(__file__).parents[1] / "ui-tests"
 PACE_MS = 150
 AN_HOUR_MS = 3_600_000
 LABEL = "task = %dc task df --target topic --classes world sports business science\n%dc label"
@@ -101,13 +100,7 @@ def main() -> int:
     parser.add_argument("--presses", type=int, default=200)
     parser.add_argument("--to-end", action="store_true", help="wait until all are embedded")
     args = parser.parse_args()
-
-    class Plugin:
-        def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
-            metafunc.parametrize("options", [args])
-
-    config = ["-c", str(UI_TESTS / "pytest.ini"), "-p", "conftest", "-qs"]
-    return pytest.main([__file__, *config], plugins=[Plugin()])
+    return in_browser.run(__file__, options=args)
 
 
 if __name__ == "__main__":
