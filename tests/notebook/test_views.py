@@ -1,3 +1,4 @@
+import pickle
 from queue import Queue
 from threading import Event
 
@@ -117,9 +118,9 @@ def test_a_bare_training_is_summed_up_once(run, people):
     assert said.count("The model stays") == 1 and cell.result is None
 
 
-def test_a_table_that_a_magic_returns_keeps_dollars_from_mathjax(run, people):
+def test_a_table_that_a_magic_returns_keeps_dollars_from_mathjax(shell, run, people):
     run("hits = %dc search")
-    for shown in ("hits", "hits.head(1)"):
-        table = run(shown).result
-        assert isinstance(table, pd.DataFrame) and len(table)
-        assert table._repr_html_().startswith('<div class="tex2jax_ignore mathjax_ignore"')
+    table = run("hits").result
+    html = shell.display_formatter.formatters["text/html"](table)
+    assert len(table) and html.startswith('<div class="tex2jax_ignore mathjax_ignore"')
+    assert type(table) is pd.DataFrame and b"datacollect.notebook" not in pickle.dumps(table)

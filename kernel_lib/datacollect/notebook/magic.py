@@ -2,7 +2,9 @@
 
 import dis
 import sys
+from functools import partial
 from types import FrameType
+from typing import Any
 
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
@@ -40,11 +42,17 @@ def run_magic(shell: InteractiveShell, line: str, body: str | None, cell: str | 
     # A command that showed a view returns its result for `x = %dc ...`, but not to be shown again.
     if cells.shown > shown and _will_be_printed(shell):
         return None
-    if type(result) is getattr(sys.modules.get("pandas"), "DataFrame", None):
-        from datacollect.notebook.listing import Listing
-
-        return Listing(result).__finalize__(result)
+    if isinstance(result, getattr(sys.modules.get("pandas"), "DataFrame", ())):
+        # On this frame alone: a subclass would fail pd.testing, and tie its pickles to us.
+        vars(result)["_repr_html_"] = partial(_without_mathjax, result)
     return result
+
+
+def _without_mathjax(table: Any) -> str | None:
+    from datacollect.core.results import block
+
+    html = type(table)._repr_html_(table)
+    return html and block(html)
 
 
 def _will_be_printed(shell: InteractiveShell) -> bool:
