@@ -35,7 +35,8 @@ def test_following_the_sidebar_gives_a_better_and_fairer_model(open_notebook):
         button(first, "Insert cell").click()
         notebook.run(len(notebook.sources()) - 1)
         expect(sidebar.locator(f"[data-action={action}]")).to_have_count(0)
-    assert notebook.sources()[len(start) :] == advised
+    inserted = notebook.sources()[len(start) :]
+    assert [cell.replace("'", '"') for cell in inserted] == advised  # as ruff formats the example
 
     before, after = (
         literal_eval(notebook.evaluate(f"[float(x) for x in {figures}.values()]"))
