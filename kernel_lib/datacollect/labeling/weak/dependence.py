@@ -90,6 +90,9 @@ def _excess(tally: Tally, kept: np.ndarray) -> np.ndarray:
     own = rule[:, None] == rule
     testable = (code[:, None] == code) & ~own & (both * tally.total >= _FEWEST)
     least = max(_LEAST, _Z / np.sqrt(tally.total))
+    close = testable & (correlation > least)
+    if not close.any():
+        return np.zeros_like(both)
     suspect = testable & (correlation > _ALIKE)
     member = (rule[:, None] == np.arange(tally.n_rules)).astype(float)
     for _ in range(_ROUNDS):
@@ -98,7 +101,7 @@ def _excess(tally: Tally, kept: np.ndarray) -> np.ndarray:
         explained = factors @ factors.T
         rest = np.sqrt(1 - explained.diagonal().clip(max=_ALIKE))
         excess = ((correlation - explained) / np.outer(rest, rest)).clip(max=1)
-        excess *= testable & (excess > least) & (correlation > least)
+        excess *= close & (excess > least)
         if not (excess > 0)[~suspect].any():
             break
         suspect |= excess >= 0.7 * excess[~suspect].max()  # the clearest first: they bend the fit

@@ -1,5 +1,6 @@
 """The figures of a workbench, and the rows behind each, on arrays. Rules go by position."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -31,13 +32,13 @@ class Inspection:
 
     def positions(self, figure: str, rule: int) -> np.ndarray:
         """The rows that one of `FIGURES` counts for a rule."""
-        found = np.flatnonzero(self._mask(figure, rule))
+        found = np.flatnonzero(_unpacked(self._marks(figure, range(rule, rule + 1))[0]))
         return self._labeled[found] if figure in _ON_GOLD else found
 
     def counts(self, figure: str) -> np.ndarray:
         """For each rule, the number of its `positions`."""
-        rules = range(len(self.votes.names))
-        return np.array([np.count_nonzero(self._mask(figure, rule)) for rule in rules], dtype=int)
+        marks = self._marks(figure, range(len(self.votes.names)))
+        return np.bitwise_count(marks).sum(axis=1, dtype=int)
 
     def uncovered(self) -> np.ndarray:
         """The rows on which no rule votes."""
@@ -69,7 +70,7 @@ class Inspection:
         for rule, rows in enumerate(voted):
             scores[rows] += table[rule, self._on_gold[rule][rows]]
         credit, gains = _credit(scores, self._truth), np.zeros(tally.n_rules)
-        crowded = self._crowded[self._labeled]
+        crowded = _unpacked(self._crowded)[self._labeled]
         for rule, rows in enumerate(voted):
             without = scores[rows] - table[rule, self._on_gold[rule][rows]]
             without *= crowded[rows, None]
@@ -78,31 +79,45 @@ class Inspection:
             gains[copies] = 0
         return gains / len(self._labeled)
 
-    def _mask(self, figure: str, rule: int) -> np.ndarray:
+    def _marks(self, figure: str, rules: range) -> np.ndarray:
+        """Rules x words: a bit for each row, or each labeled row, that is set if it counts."""
         if figure not in FIGURES:
             raise unknown("figure", figure, FIGURES)
         if figure in _ON_GOLD:
-            codes = self._on_gold[rule]
-            checked = codes != ABSTAIN
-            if figure == "checked":
-                return checked
-            right = codes == self._truth
-            if self.votes.coarse:
-                right = self.votes.meaning[codes, self._truth]
-            return checked & (right == (figure == "right"))
-        codes = self.votes.codes[:, rule]
-        cast = codes != ABSTAIN
+            judged = (self._judged(figure, rule) for rule in rules if len(self._labeled))
+            return _packed(judged, len(rules), len(self._labeled))
+        cast = self._cast[rules.start : rules.stop]
         if figure == "coverage":
             return cast
         if figure != "conflict":
-            return cast & (self._crowded == (figure == "overlap"))
-        if not self.votes.coarse:
-            return cast & self._disputed
-        rows, meaning = np.flatnonzero(cast & self._disputed), self.votes.meaning
+            return cast & (self._crowded if figure == "overlap" else ~self._crowded)
+        if self.votes.coarse:
+            return _packed(map(self._contradicted, rules), len(rules), len(self._disputed))
+        return cast & _packed([self._disputed], 1, len(self._disputed))
+
+    def _judged(self, figure: str, rule: int) -> np.ndarray:
+        codes = self._on_gold[rule]
+        checked = codes != ABSTAIN
+        if figure == "checked":
+            return checked
+        right = codes == self._truth
+        if self.votes.coarse:
+            right = self.votes.meaning[codes, self._truth]
+        return checked & (right == (figure == "right"))
+
+    def _contradicted(self, rule: int) -> np.ndarray:
+        """Per row, whether another vote allows no class that the rule's vote allows."""
+        codes, meaning = self.votes.codes[:, rule], self.votes.meaning
+        rows = np.flatnonzero((codes != ABSTAIN) & self._disputed)
         opposed = np.pad(~(meaning @ meaning.T), (0, 1))  # the padding answers for ABSTAIN
-        conflict = np.zeros_like(cast)
+        conflict = np.zeros(len(codes), dtype=bool)
         conflict[rows] = opposed[codes[rows, None], self.votes.codes[rows]].any(axis=1)
         return conflict
+
+    @cached_property
+    def _cast(self) -> np.ndarray:
+        codes = self.votes.codes.T
+        return _packed((column != ABSTAIN for column in codes), *codes.shape)
 
     @cached_property
     def _on_gold(self) -> np.ndarray:
@@ -112,13 +127,9 @@ class Inspection:
 
     @cached_property
     def _crowded(self) -> np.ndarray:
-        """Per row, whether several rules vote."""
-        once, twice = np.zeros((2, len(self.votes.codes)), dtype=bool)
-        for codes in self.votes.codes.T:
-            cast = codes != ABSTAIN
-            twice |= once & cast
-            once |= cast
-        return twice
+        """A bit per row: whether several rules vote."""
+        earlier = np.bitwise_or.accumulate(self._cast[:-1])
+        return np.bitwise_or.reduce(self._cast[1:] & earlier)
 
     @cached_property
     def _disputed(self) -> np.ndarray:
@@ -126,6 +137,18 @@ class Inspection:
         codes = self.votes.codes
         unsigned = np.dtype(f"u{codes.itemsize}")
         return codes.view(unsigned).min(axis=1) != codes.max(axis=1).view(unsigned)
+
+
+def _packed(masks: Iterable[np.ndarray], count: int, length: int) -> np.ndarray:
+    """Masks as rows of 64-bit words."""
+    words = np.zeros((count, -(-length // 64)), dtype=np.uint64)
+    for row, mask in zip(words.view(np.uint8), masks, strict=False):
+        row[: -(-length // 8)] = np.packbits(mask)
+    return words
+
+
+def _unpacked(words: np.ndarray) -> np.ndarray:
+    return np.unpackbits(words.view(np.uint8)).view(bool)
 
 
 def _credit(scores: np.ndarray, truth: np.ndarray) -> np.ndarray:
