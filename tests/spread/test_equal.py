@@ -243,7 +243,6 @@ def test_worker_processes_read_a_parquet_folder_and_one_is_killed_midway(orders,
             "24,000 rows but",
         ),
         (lambda table: dc.audit("late", None, "region", data=table).rows(), "holds counts"),
-        (lambda table: dc.combine_lfs(table[["late"]], data=table), "needs the votes in memory"),
         (lambda table: dc.select(table, table["late"]), "Pass its name"),
     ],
 )

@@ -80,7 +80,8 @@ def test_rules_that_all_vote_one_class_never_give_the_other(votes, label):
 def test_scores_looked_up_by_groups_of_rules_equal_plain_sums(votes):
     tally = tally_of(read_votes(np.tile(votes, 3), [0, 1, 2], -1))
     scores = np.random.default_rng(0).random((len(tally.rule), 3))
-    np.testing.assert_allclose(tally.add_up(scores), tally.ballots_in(tally.votes.codes) @ scores)
+    codes = tally.votes.codes
+    np.testing.assert_allclose(tally.add_up(scores, codes), tally.ballots_in(codes) @ scores)
 
 
 def test_a_snorkel_matrix_takes_class_names_by_position():

@@ -19,7 +19,7 @@ from datacollect.core.lots import hashed
 from datacollect.core.parquet_folder import opened, renumbered
 
 T = TypeVar("T")
-Work = Callable[[pd.DataFrame, int], T]
+Work = Callable[[Any, int], T]
 _MERGES = 16  # that reach the caller's machine; each stands for a run of chunks
 _ROWS_REGROUPED = 1_000_000
 
@@ -67,7 +67,7 @@ class Chunks:
         parts = promises(work, list(zip(self.parts, self.starts, strict=False)))
         return self._with(parts)
 
-    def table(self, work: Callable[[pd.DataFrame], Any], like: Any) -> Any:
+    def table(self, work: Callable[[Any], Any], like: Any) -> Any:
         """The same as a Dask DataFrame or Series, with the columns and dtypes of `like`."""
         dask, empty = require_dask(), like.iloc[:0].set_axis(self.head.index)
         parts = promises(lambda chunk: work(chunk) if len(chunk) else empty, self._alone)
@@ -131,7 +131,13 @@ class Chunks:
         return Chunks(self.head, parts, True)._with(parts, starts)
 
     def beside(self, other: "Chunks", name: str) -> "Chunks":
-        """With the columns of a table of the same rows, however that one is cut."""
+        """With the columns of a table of the same rows."""
+        head = pd.concat([self.head, other.head.set_axis(self.head.index)], axis=1)
+        both = self.along(other, name, lambda chunk, more: pd.concat([chunk, more], axis=1))
+        return replace(self, head=head)._with(both.parts, self.starts)
+
+    def along(self, other: "Chunks", name: str, join: Callable[..., Any]) -> "Chunks":
+        """`join` of each chunk and the same rows of another table, however that one is cut."""
         if len(other) != len(self):
             raise InputError(
                 f"There are {len(self):,} rows but {len(other):,} values in {name}. "
@@ -142,9 +148,7 @@ class Chunks:
             first = min(int(np.searchsorted(other.starts, start, "right")), len(other.parts)) - 1
             last = max(int(np.searchsorted(other.starts, stop)), first + 1)
             arguments.append((part, other.parts[first:last], start - other.starts[first]))
-        head = pd.concat([self.head, other.head.set_axis(self.head.index)], axis=1)
-        parts = promises(partial(_beside, name), arguments)
-        return replace(self, head=head)._with(parts, self.starts)
+        return self._with(promises(partial(_along, name, join), arguments))
 
     @property
     def _alone(self) -> list[tuple[Any]]:
@@ -220,11 +224,11 @@ def _renamed(table: Chunks, names: Mapping[str, Hashable]) -> Chunks:
     return replace(table, head=renamed(table.head))._with(table.mapped(renamed).parts, table.starts)
 
 
-def _beside(name: str, chunk: pd.DataFrame, others: list[pd.DataFrame], skip: int) -> pd.DataFrame:
+def _along(name: str, join: Callable[..., T], chunk: Any, others: list[Any], skip: int) -> T:
     more = stacked(others).iloc[skip : skip + len(chunk)]
     if len(chunk) and not more.index.equals(chunk.index):
         raise InputError(
             f"{name} has another index than the rows beside it, so they may not pair up. "
             "Take them all from one table."
         )
-    return pd.concat([chunk, more.set_axis(chunk.index)], axis=1)
+    return join(chunk, more.set_axis(chunk.index))

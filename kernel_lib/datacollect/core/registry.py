@@ -6,7 +6,7 @@ nothing, so completion is instant and a method's libraries load only when it is 
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from inspect import Parameter, getdoc, signature
 from pathlib import Path
@@ -66,8 +66,13 @@ def register(*, paper: str = "") -> Callable[[F], F]:
 
 def names(family: str) -> list[str]:
     """A family's method names, "auto" first."""
+    return sorted(_modules(family), key=lambda name: (name != "auto", name))
+
+
+@cache
+def _modules(family: str) -> tuple[str, ...]:
     folder = Path(__file__).parents[1] / FAMILIES[family]
-    return sorted((file.stem for file in folder.glob("[!_]*.py")), key=lambda n: (n != "auto", n))
+    return tuple(file.stem for file in folder.glob("[!_]*.py"))
 
 
 def load(family: str, name: str) -> Any:

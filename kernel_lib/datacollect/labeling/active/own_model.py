@@ -9,16 +9,20 @@ from datacollect.core.errors import InputError, listing
 from datacollect.labeling.inputs import Target
 
 
-def read_proba(proba: Any, target: Target) -> tuple[Target, np.ndarray, np.ndarray | None]:
-    """The target coded by `proba`'s columns, the probabilities, and the members' if any."""
+def read_proba(
+    proba: Any, target: Target, rows: int
+) -> tuple[Target, np.ndarray, np.ndarray | None]:
+    """The target coded by `proba`'s columns, the probabilities, and the members' if any.
+
+    `target` holds the labeled rows only, and `proba` all `rows`.
+    """
     if target.classes is None:
         raise InputError('proba= holds class probabilities. Leave it out with kind="number".')
     try:
         values = np.asarray(proba, dtype=float)
     except (TypeError, ValueError) as error:
         raise InputError(f"proba is not a table of numbers ({error}). Pass an array.") from error
-    rows, least = len(target.y), max(len(target.classes), 2)
-    shape = values.shape
+    shape, least = values.shape, max(len(target.classes), 2)
     if values.ndim not in (2, 3) or not values.size or shape[-2] != rows or shape[-1] < least:
         raise InputError(
             f"proba has shape {shape}. Pass predict_proba's result for all {rows:,} rows, "
@@ -51,6 +55,4 @@ def _recoded(target: Target, seen: pd.Index, columns: Any, width: int) -> Target
             "by column number. Pass a DataFrame with the classes as columns to name them."
         )
         return Target(target.y, numbers, (note,))
-    y, given = target.y.copy(), ~np.isnan(target.y)
-    y[given] = classes.get_indexer(seen)[y[given].astype(np.intp)]
-    return Target(y, classes)
+    return Target(classes.get_indexer(seen)[target.y.astype(np.intp)].astype(float), classes)

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from datacollect.core.errors import InputError, require_count
-from datacollect.core.frames import is_spread
 from datacollect.core.registry import Method, name_of, resolve
 from datacollect.core.results import Result
-from datacollect.labeling.active.narrowing import DOUBTS, Sieve, pool_of, size_for
+from datacollect.labeling.active.narrowing import DOUBTS, narrowed, size_for
 from datacollect.labeling.active.own_model import read_proba
 from datacollect.labeling.active.pool import Pool
-from datacollect.labeling.active.spread import SpreadPool
-from datacollect.labeling.inputs import read_column, read_features, read_target, require_same_index
+from datacollect.labeling.active.reading import read_pool
+from datacollect.labeling.inputs import read_column, read_target, require_same_index
+from datacollect.labeling.matrix import Matrix, matrix_of
 from datacollect.labeling.traits import require_kind, traits_of
 
 
@@ -57,55 +57,43 @@ def select(
     >>> select(x, ["low", None, None, None, "high"], 1, "margin").positions.tolist()
     [2]
     """
-    spread = None
-    if is_spread(features):
-        if proba is not None or group is not None:
-            raise InputError("proba= and group= need the features in memory. Leave them out.")
-        spread = SpreadPool(features, labels)
-    column = read_column(labels, features, "labels") if spread is None else spread.labels
-    kinds = traits_of("select", method).kinds
-    target = read_target(column, kind or (None if proba is None else "class"), kinds)
+    table, given = read_pool(features, labels)
+    supplied = proba is not None or group is not None
+    if table.spread and supplied:
+        raise InputError("proba= and group= need the features in memory. Leave them out.")
+    name, kinds = name_of(method), traits_of("select", method).kinds
+    target = read_target(given, kind or (None if proba is None else "class"), kinds)
     own = committee = groups = None
     if proba is not None:
-        target, own, committee = read_proba(proba, target)
+        target, own, committee = read_proba(proba, target, len(table))
         require_same_index(proba, features, "proba")
     if group is not None:
         groups = pd.factorize(read_column(group, features, "group"))[0]
     # Both checks come before the features, since embedding texts can take minutes.
     check_method(method, "class" if target.n_classes else "number")
-    unlabeled = len(spread.table) - len(column) if spread else int(np.isnan(target.y).sum())
+    unlabeled = len(table) - len(given)
     _require_enough(n, unlabeled)
     require_count("seed", seed, least=0)
-    matrix = spread.features() if spread else read_features(features)
-    pool = Pool(matrix, target.y, target.n_classes, own, committee, groups)
-    if spread or (proba is None and group is None and name_of(method) in DOUBTS):
-        chosen = _choose_among_few(pool, spread, unlabeled, n, method, seed)
-    else:
-        chosen = choose(pool, n, method, seed)
+    size = size_for(name, n, unlabeled, whole=supplied or not (table.spread or name in DOUBTS))
+    # Texts and tables are not turned into features that no one looks at.
+    unread = name == "random" and not isinstance(features, np.ndarray)
+    matrix = Matrix(table, lambda rows: np.empty((len(rows), 0))) if unread else matrix_of(table)
+    pool, positions = narrowed(matrix, given.index.to_numpy(), target, name, size, seed)
+    if supplied:
+        pool = replace(pool, proba=own, committee=committee, groups=groups)
+    chosen = choose(pool, n, method, seed)
+    notes = list(target.notes)
+    if pool.passed_over and name not in DOUBTS:
+        notes.append(f"{name} saw {len(pool.unlabeled):,} rows: doubtful ones, and some at random.")
     settled = chosen.self_labeled
     if len(settled) and target.classes is not None:
-        settled = pd.Series(target.classes[settled.to_numpy()], index=settled.index)
-    return replace(chosen, self_labeled=settled, notes=target.notes + chosen.notes)
-
-
-def _choose_among_few(
-    pool: Pool, spread: SpreadPool | None, unlabeled: int, n: int, method: str | Method, seed: int
-) -> Selection:
-    size = size_for(name_of(method), n, unlabeled)
-    if spread is None and unlabeled <= size:
-        return choose(pool, n, method, seed)
-    known = replace(pool, features=pool.features[pool.labeled], y=pool.y[pool.labeled])
-    sieve = Sieve.of(known, name_of(method), size, seed)
-    few = spread.candidates(sieve) if spread else sieve.sift(pool.features, pool.unlabeled, 0)
-    pool, positions = pool_of(known, spread.labeled if spread else pool.labeled, few, unlabeled)
-    chosen = choose(pool, n, method, seed)
-    if pool.passed_over and name_of(method) not in DOUBTS:
-        note = (
-            f"{name_of(method)} saw {len(few.positions):,} rows: doubtful ones, and some at random."
-        )
-        chosen = replace(chosen, notes=(note, *chosen.notes))
-    settled = chosen.self_labeled.set_axis(positions[chosen.self_labeled.index])
-    return replace(chosen, positions=positions[chosen.positions], self_labeled=settled)
+        settled = pd.Series(target.classes[settled.to_numpy()], index=positions[settled.index])
+    return Selection(
+        positions[chosen.positions],
+        chosen.scores,
+        self_labeled=settled,
+        notes=(*notes, *chosen.notes),
+    )
 
 
 def check_method(method: str | Method, kind: str) -> None:

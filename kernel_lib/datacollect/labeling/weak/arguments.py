@@ -134,12 +134,16 @@ def read_balance(balance: Any, classes: pd.Index) -> np.ndarray:
     return shares / shares.sum()
 
 
+def target_in(data: pd.DataFrame, target: Hashable) -> list[Hashable]:
+    """The column that gold came from, if the data has it beside others."""
+    return [target] if isinstance(target, str) and target in data and data.shape[1] > 1 else []
+
+
 def read_data(data: Any, frame: pd.DataFrame, target: Hashable) -> np.ndarray:
     """The rows' features, which the column `target` is not among."""
     if not isinstance(data, np.ndarray | list):
         data = as_frame(data, "data")
-        if isinstance(target, str) and data.shape[1] > 1:
-            data = data.drop(columns=target, errors="ignore")
+        data = data.drop(columns=target_in(data, target))
     if len(data) != len(frame):
         raise InputError(
             f"There are {len(frame):,} rows of votes but {len(data):,} of data. "

@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array, hstack
 
 from datacollect.core.progress import chunks
-from datacollect.labeling.weak.evidence import Evidence
+from datacollect.labeling.weak.evidence import Evidence, Scorer
 from datacollect.labeling.weak.label_model import LabelModel
 from datacollect.models.linear import softmax
 
@@ -25,12 +25,13 @@ _FEW_LABELS = 50
 
 
 def corrected(
-    evidence: Evidence, model: LabelModel, parts: list[np.ndarray], trust: float
-) -> tuple[np.ndarray, LabelModel]:
+    evidence: Evidence, model: LabelModel, parts: list[Scorer], trust: float
+) -> tuple[Scorer, LabelModel]:
     """Corrected log-probabilities and `model`. `parts` are its scores, then any features'."""
     tally, rows, truth = evidence.tally, evidence.labeled, evidence.truth
     k, ballots = tally.n_classes, len(tally.rule)
-    opinions = np.stack([part[rows] for part in parts], axis=-1)
+    checked = evidence.take(rows, viewed=True)
+    opinions = np.stack([part(checked) for part in parts], axis=-1)
     flags, x = _directions(evidence, rows, trust)
     cast = flags[:, :ballots]
     toward = (tally.right - tally.right.mean(axis=1, keepdims=True)) * _WEIGHT / _BALLOT
@@ -59,13 +60,18 @@ def corrected(
     found = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 100})
     scale, on_flags, on_x = unpack(found.x)
     on_ballots = on_flags[:ballots] * _ballot_scale(evidence)[:, None]
-    scores = tally.add_up(on_ballots)
-    for block in chunks(len(scores), 100_000, "Correcting the rules"):
-        scores[block] += sum(f * part[block] for f, part in zip(scale, parts, strict=True))
-        scores[block] += _levels(evidence, block) @ on_flags[ballots:]
-        if evidence.view is not None:
-            scores[block] += evidence.view.x[block] @ on_x * _feature_scale(evidence, trust)
-    return scores, LabelModel(scale[0] * model.scores + on_ballots, model.bias)
+    reach = _feature_scale(evidence, trust)
+
+    def score(some: Evidence) -> np.ndarray:
+        scores, said = tally.add_up(on_ballots, some.votes.codes), [part(some) for part in parts]
+        for block in chunks(len(scores), 100_000, "Correcting the rules"):
+            scores[block] += sum(f * part[block] for f, part in zip(scale, said, strict=True))
+            scores[block] += _levels(some, block) @ on_flags[ballots:]
+            if some.view is not None:
+                scores[block] += some.view.x[block] @ on_x * reach
+        return scores
+
+    return score, LabelModel(scale[0] * model.scores + on_ballots, model.bias)
 
 
 def doubt_shared(evidence: Evidence, rows: np.ndarray, trust: float) -> np.ndarray:

@@ -1,6 +1,7 @@
 """What a method of `dc.combine_lfs` is given and what it returns, as plain arrays."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +22,14 @@ class Evidence:
     balance: np.ndarray | None = None  # each class's share of the rows, if the caller knows it
     seed: int = 0
     drawn: np.ndarray | None = None  # the `sample`, where it was drawn from a larger table
+    seen: View | None = None  # the `view`, in place of `features`, if it was learned on other rows
+
+    def take(self, rows: np.ndarray, *, viewed: bool = False) -> "Evidence":
+        """Some rows, for a `Scorer`. They come with their `view` only if `viewed`."""
+        codes = self.votes.codes.T.take(rows, axis=1).T
+        votes = replace(self.votes, codes=codes, index=self.votes.index[rows])
+        view = self.view.take(rows) if viewed and self.view is not None else None
+        return Evidence(votes, gold=None if self.gold is None else self.gold[rows], seen=view)
 
     @cached_property
     def sample(self) -> np.ndarray:
@@ -41,7 +50,7 @@ class Evidence:
 
     @cached_property
     def view(self) -> View | None:
-        return None if self.features is None else view_of(self.features, self.seed)
+        return self.seen if self.features is None else view_of(self.features, self.seed)
 
     @cached_property
     def covered(self) -> np.ndarray:
@@ -81,9 +90,14 @@ class Evidence:
         return self.dependence.strength[np.ix_(self.tally.rule, self.tally.rule)] == 0
 
 
+# Rows x classes for any rows of the same rules, as a new array. It may be sent to other machines,
+# so it holds no reference to the evidence that it was learned from.
+Scorer = Callable[[Evidence], np.ndarray]
+
+
 @dataclass(frozen=True, eq=False)
 class Fit:
-    proba: np.ndarray  # rows x classes; a new array, which the caller may change
+    proba: Scorer
     weights: np.ndarray  # per rule: how far its vote moves the log-odds
     notes: tuple[str, ...] = ()
     trust: float | None = None  # in the features, from 0 to 1; None if they were not consulted

@@ -17,8 +17,8 @@ class LabelModel:
     scores: np.ndarray  # ballots x classes
     bias: np.ndarray  # the scores of a row with no vote
 
-    def on_rows(self, tally: Tally) -> np.ndarray:
-        scores = tally.add_up(self.scores)
+    def on_rows(self, tally: Tally, rows: Evidence) -> np.ndarray:
+        scores = tally.add_up(self.scores, rows.votes.codes)
         scores += self.bias
         return scores
 
@@ -33,7 +33,7 @@ class LabelModel:
         return tally.rule_mean((self.scores * contrast).sum(axis=1) * wrong.any(axis=1))
 
     def fit(self, tally: Tally) -> Fit:
-        return Fit(softmax(self.on_rows(tally)), self.weights(tally))
+        return Fit(lambda rows: softmax(self.on_rows(tally, rows)), self.weights(tally))
 
 
 def without(proba: np.ndarray, barred: np.ndarray) -> np.ndarray:

@@ -4,8 +4,10 @@ The variance of the difference between two independent rules is the sum of their
 rules reveal each one's noise without any label. Gold joins as a source with none.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -24,26 +26,32 @@ _FOLDS = 5
 
 
 @dataclass(frozen=True, eq=False)
+class Readings:
+    """Some rows of number votes."""
+
+    values: np.ndarray  # rows x rules
+    gold: np.ndarray  # NaN where there is none
+    positions: pd.Index  # in the whole table
+    view: View | None
+
+
+@dataclass(frozen=True, eq=False)
 class Estimate:
-    y: np.ndarray  # NaN where nothing is known
+    y: Callable[[Readings], np.ndarray]  # for any rows; NaN where nothing is known
     rules: dict[str, np.ndarray]  # figures per rule
     notes: tuple[str, ...] = ()
 
 
-def median_of(values: np.ndarray) -> Estimate:
-    y = pd.DataFrame(values).median(axis=1).to_numpy()
-    return Estimate(y, {"weight": np.ones(values.shape[1])})
+def median_of(known: Readings) -> Estimate:
+    weights = np.ones(known.values.shape[1])
+    return Estimate(
+        lambda rows: pd.DataFrame(rows.values).median(axis=1).to_numpy(), {"weight": weights}
+    )
 
 
-def weighted(
-    values: np.ndarray,
-    names: pd.Index,
-    gold: np.ndarray,
-    view: View | None,
-    sample: np.ndarray,
-    seed: int,
-) -> Estimate:
-    """The mean of the votes less their offsets, weighted by precision. `values` is rows x rules."""
+def weighted(known: Readings, names: pd.Index, sample: np.ndarray, seed: int) -> Estimate:
+    """The mean of the votes less their offsets, weighted by precision."""
+    values, gold = known.values, known.gold
     rng = np.random.default_rng(seed)
     given = at_most(np.flatnonzero(~np.isnan(gold)), _FITTED_ON, rng)
     rows = np.union1d(given, at_most(sample, _FITTED_ON, rng))
@@ -52,11 +60,6 @@ def weighted(
     offset, variance = _offsets_and_variances(values[rows][:, first], gold[rows])
     offset, variance = offset[group], variance[group]
     weights = 1 / (variance * copies[group])
-    total, precision = np.zeros(len(values)), np.zeros(len(values))
-    for column, shift, weight in zip(values.T, offset, weights, strict=True):
-        total += weight * np.nan_to_num(column - shift)
-        precision += weight * ~np.isnan(column)
-    y = total / np.where(precision > 0, precision, np.nan)
     notes = [
         f"The rules {listing(names[group == g])} are duplicates: their votes are identical."
         for g in np.flatnonzero(copies > 1)
@@ -65,10 +68,17 @@ def weighted(
         notes.append(
             f"Fewer than {ENOUGH_RULES} rules are too few to learn weights from agreement."
         )
-    if view is not None:
-        y = _with_features(np.where(np.isnan(gold), y, gold), precision, view, seed)
     figures = {"weight": weights / weights.sum(), "offset": offset, "noise": np.sqrt(variance)}
-    return Estimate(y, figures, tuple(notes))
+
+    def pooled(some: Readings) -> tuple[np.ndarray, np.ndarray]:
+        total, precision = np.zeros((2, len(some.values)))
+        for column, shift, weight in zip(some.values.T, offset, weights, strict=True):
+            total += weight * np.nan_to_num(column - shift)
+            precision += weight * ~np.isnan(column)
+        y = total / np.where(precision > 0, precision, np.nan)
+        return np.where(np.isnan(some.gold), y, some.gold), precision
+
+    return Estimate(_with_features(known, pooled, seed), figures, tuple(notes))
 
 
 def _offsets_and_variances(values: np.ndarray, gold: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -103,20 +113,33 @@ def _solve(
     return np.linalg.lstsq(left, right)[0] if signed else nnls(left, right)[0]
 
 
-def _with_features(y: np.ndarray, precision: np.ndarray, view: View, seed: int) -> np.ndarray:
+def _with_features(
+    known: Readings, pooled: Callable[[Readings], tuple[np.ndarray, np.ndarray]], seed: int
+) -> Callable[[Readings], np.ndarray]:
     """A regression on the features is one more source, weighted by its cross-validated error."""
-    rows = teachers(view, ~np.isnan(y), seed)
+    if known.view is None:
+        return lambda some: pooled(some)[0]
+    y, precision = pooled(known)
+    rows = teachers(known.view, ~np.isnan(y), seed)
     if len(rows) < 2 * _FEWEST:
-        return y
-    center = y[rows].mean()
-    guess = fit_ridge(view.x[rows], y[rows] - center, c=1).scores(view.x)[:, 0] + center
-    folds = np.argsort(y[rows]).argsort() % _FOLDS
+        return lambda some: pooled(some)[0]
+    x, y, taught = known.view.x[rows], y[rows], known.positions[rows]
+    center, folds = y.mean(), np.argsort(y).argsort() % _FOLDS
+    model, unseen = fit_ridge(x, y - center, c=1), np.empty(len(y))
     for fold in range(_FOLDS):
-        seen, held = rows[folds != fold], rows[folds == fold]
-        guess[held] = fit_ridge(view.x[seen], y[seen] - center, c=1).scores(view.x[held])[:, 0]
-        guess[held] += center
-    missed = np.square(guess - y)[rows].mean()
+        held = folds == fold
+        unseen[held] = fit_ridge(x[~held], y[~held] - center, c=1).scores(x[held])[:, 0]
+    unseen += center
+    missed = np.square(unseen - y).mean()
     noise = (1 / np.where(precision > 0, precision, np.inf))[rows].mean()
-    weight = view.present / (max(missed - noise, missed / 4) or 1.0)
-    total = precision + weight
-    return (precision * np.nan_to_num(y) + weight * guess) / np.where(total > 0, total, np.nan)
+    variance = max(missed - noise, missed / 4) or 1.0
+
+    def estimate(some: Readings) -> np.ndarray:
+        (y, precision), view = pooled(some), cast(View, some.view)
+        guess, weight = model.scores(view.x)[:, 0] + center, view.present / variance
+        places = some.positions.get_indexer(taught)  # these get the guess that did not see them
+        guess[places[places >= 0]] = unseen[places >= 0]
+        total = precision + weight
+        return (precision * np.nan_to_num(y) + weight * guess) / np.where(total > 0, total, np.nan)
+
+    return estimate

@@ -5,6 +5,7 @@ out of a row that it did read counts against the span only if the rule usually f
 spans of that class; a short list of names says nothing about the names that it lacks.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,10 +25,19 @@ Marks = dict[tuple[int, int], Any]  # one cell: the class of each (start, end)
 
 
 @dataclass(frozen=True, eq=False)
+class Habits:
+    """When each rule votes against a span."""
+
+    thorough: np.ndarray  # codes x rules: whether it usually finds others' spans with that code
+    opposes: np.ndarray  # per rule, whether it was ever seen to
+
+
+@dataclass(frozen=True, eq=False)
 class Candidates:
     votes: Votes  # a row per proposed span; the last class means that it is not one
     places: np.ndarray  # candidates x (row, start, end)
     read: np.ndarray  # per row, whether any rule's cell is not blank
+    habits: Habits
 
     def gold(self, cells: list[Marks | None]) -> np.ndarray:
         """Class codes for the candidates in the rows that have gold spans."""
@@ -63,7 +73,10 @@ def read_marks(column: pd.Series) -> list[Marks | None]:
     return cells
 
 
-def candidates_of(frame: pd.DataFrame, classes: Any, hierarchy: Any) -> Candidates:
+def candidates_of(
+    frame: pd.DataFrame, classes: Any, hierarchy: Any, habits: Habits | None = None
+) -> Candidates:
+    """Without the `habits` that other rows showed, they are learned from these."""
     cells = list(zip(*(read_marks(column) for _, column in frame.items()), strict=True))
     places, named, crossed = [], [], []
     for part in chunks(len(cells), 2000, "Lining up spans"):
@@ -77,24 +90,32 @@ def candidates_of(frame: pd.DataFrame, classes: Any, hierarchy: Any) -> Candidat
     marked = read_votes(table, classes, hierarchy=hierarchy)
     read = frame.notna().to_numpy()
     against = np.array(crossed, dtype=bool).reshape(table.shape)
-    against |= read[where[:, 0]] & _thorough(marked, read[where[:, 0]])
+    thorough = _thorough(marked, read[where[:, 0]]) if habits is None else habits.thorough
+    for code, by_others in _proposed(marked, read[where[:, 0]]):
+        against |= by_others & thorough[code]
+    habits = habits or Habits(thorough, (against & (marked.codes == ABSTAIN)).any(axis=0))
+    against &= habits.opposes
     k, codes = len(marked.classes), marked.codes.astype(np.int16)
     codes = np.where(codes == ABSTAIN, np.where(against, k, ABSTAIN), codes + (codes >= k))
     named_classes = pd.Index([*marked.classes, OUTSIDE], tupleize_cols=False)
     votes = Votes(codes.astype(np.int16), named_classes, frame.columns, table.index, marked.coarse)
-    return Candidates(votes, where, read.any(axis=1))
+    return Candidates(votes, where, read.any(axis=1), habits)
 
 
 def _crosses(start: int, end: int, spans: Any) -> bool:
     return any(span[0] < end and start < span[1] for span in spans)
 
 
-def _thorough(marked: Votes, read: np.ndarray) -> np.ndarray:
-    """Candidates x rules: whether the rule usually finds the spans of a class proposed here."""
-    thorough = np.zeros_like(read)
+def _proposed(marked: Votes, read: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+    """For each code, candidates x rules: whether another rule gave it in a row that this read."""
     for code in np.unique(marked.codes[marked.codes != ABSTAIN]):
         says = marked.codes == code
-        by_others = read & (says.sum(axis=1, keepdims=True) > says)
+        yield code, read & (says.sum(axis=1, keepdims=True) > says)
+
+
+def _thorough(marked: Votes, read: np.ndarray) -> np.ndarray:
+    thorough = np.zeros((len(marked.meaning), len(marked.names)), dtype=bool)
+    for code, by_others in _proposed(marked, read):
         found = (by_others & (marked.codes != ABSTAIN)).sum(axis=0)
-        thorough |= by_others & (found >= _THOROUGH * by_others.sum(axis=0))
+        thorough[code] = found >= _THOROUGH * by_others.sum(axis=0)
     return thorough

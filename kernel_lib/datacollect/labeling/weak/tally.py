@@ -21,6 +21,7 @@ _FITTED_ON = 25_000  # distinct rows; beyond this a sample fixes the weights as 
 _SEARCHED = 100_000
 _ONE_SIDED = 0.98
 _BLOCK = 1 << 15  # scores added up at once
+_BYTE = 127
 _LOOKUP = 4096  # joint votes of several rules that share one table of scores
 
 
@@ -66,7 +67,9 @@ class Tally:
     @cached_property
     def together(self) -> np.ndarray:
         """Ballots x ballots: the share of rows on which both were cast."""
-        return (self.cast.T @ (self.cast * self.counts[:, None]).tocsr()).toarray() / self.total
+        cast = self.cast
+        counted = np.repeat(self.counts, np.diff(cast.indptr)), cast.indices, cast.indptr
+        return (cast.T @ csr_array(counted, shape=cast.shape)).toarray() / self.total
 
     @property
     def n_rules(self) -> int:
@@ -104,9 +107,9 @@ class Tally:
         parts = np.ones(len(cells)), place.take((firsts + codes).take(cells)), starts
         return csr_array(parts, shape=(len(codes), len(self.rule)))
 
-    def add_up(self, scores: np.ndarray) -> np.ndarray:
-        """Rows x classes: for every row of the votes, the sum of its ballots' `scores`."""
-        codes, base = self.votes.codes, len(self.votes.meaning) + 1
+    def add_up(self, scores: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        """Rows x classes: for each row of `codes`, the sum of its ballots' `scores`."""
+        base = len(self.votes.meaning) + 1
         table = np.zeros((self.n_rules, base, scores.shape[1]))
         table[self.rule, self.code + 1] = scores
         width = max(int(np.log(_LOOKUP) / np.log(max(base, 2))), 1)
@@ -116,12 +119,7 @@ class Tally:
         for rows in chunks(len(codes), max(_BLOCK // scores.shape[1], 256), "Combining votes"):
             block = np.zeros((rows.stop - rows.start, scores.shape[1]))
             for group, lookup in zip(groups, joint, strict=True):
-                keys = np.zeros(
-                    rows.stop - rows.start, dtype=np.promote_types(np.int16, codes.dtype)
-                )
-                for rule in group:
-                    keys *= base
-                    keys += codes[rows, rule] + 1
+                keys = _joint_codes(codes[rows, group.start : group.stop], base, np.int16)
                 block += lookup.take(keys, axis=0)
             sums[rows] = block
         return sums
@@ -151,23 +149,36 @@ def tally_of(votes: Votes, seed: int = 0, sample: np.ndarray | None = None) -> T
     counts = np.bincount(ids)
     example = np.empty(len(counts), dtype=np.intp)
     example[ids] = np.arange(len(ids))
-    seen = [codes_in(column, range(base - 1)) for column in votes.codes.T]
+    patterns = codes[example]
+    every = patterns if len(codes) == len(votes.codes) else votes.codes
+    seen = [codes_in(column, range(base - 1)) for column in every.T]
     rule = np.repeat(np.arange(len(seen)), [len(cast) for cast in seen])
     kinds = "different votes, counting each class of each rule"
     require_within(len(rule), _MOST_BALLOTS, kinds, "Merge rules that vote the same class.")
-    return Tally(votes, codes[example], counts.astype(float), rule, np.concatenate(seen))
+    return Tally(votes, patterns, counts.astype(float), rule, np.concatenate(seen))
 
 
 def pattern_ids(codes: np.ndarray, base: int) -> np.ndarray:
     """Equal rows get equal numbers, counting from 0. Every code is less than `base` - 1."""
     keys, span = np.zeros(len(codes), dtype=np.int64), 1
-    for column in codes.T:
-        if span * base >= 2**63:
+    width = max(int(np.log(_BYTE) / np.log(max(base, 2))), 1)  # rules that are joined in one byte
+    for at in range(0, codes.shape[1], width):
+        size = base**width
+        if span * size >= 2**63:
             keys, span = pd.factorize(keys)[0], len(keys)
+        keys *= size
+        keys += _joint_codes(codes[:, at : at + width], base, np.int8)
+        span *= size
+    return pd.factorize(keys, size_hint=_LOOKUP)[0]
+
+
+def _joint_codes(codes: np.ndarray, base: int, dtype: type) -> np.ndarray:
+    """Each row's place in `_joint`."""
+    keys = np.add(codes[:, 0], 1, dtype=np.promote_types(dtype, codes.dtype))
+    for column in codes.T[1:]:
         keys *= base
         keys += column + 1
-        span *= base
-    return pd.factorize(keys)[0]
+    return keys
 
 
 def _joint(tables: np.ndarray) -> np.ndarray:

@@ -1,5 +1,7 @@
 """Teach a model of the rows' features from the rules' soft labels."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from datacollect.core.lots import at_most
@@ -18,14 +20,13 @@ def teachers(view: View, taught: np.ndarray, seed: int) -> np.ndarray:
     return at_most(np.flatnonzero(taught & view.present), TAUGHT_ON, np.random.default_rng(seed))
 
 
-def feature_scores(view: View, rules: np.ndarray, rows: np.ndarray, trust: float) -> np.ndarray:
-    """What the features add to the `rules`' log-probabilities, rows x classes.
+def feature_scores(x: np.ndarray, scores: np.ndarray, trust: float) -> Callable[[View], np.ndarray]:
+    """What any rows' features add to their log-probabilities, taught by the rules' `scores` of `x`.
 
     Model and labels improve each other for a few rounds. The model's own class balance is taken
     out, since it reflects only where the rules vote.
     """
-    x, scores, k = view.x[rows], rules[rows], rules.shape[1]
-    proba = softmax(scores)
+    proba, k = softmax(scores), scores.shape[1]
     # Unsure labels flatten the model that learns from them, by about this factor.
     sureness = (proba.max(axis=1).mean() * k - 1) / (k - 1)
     boldness = trust * min(_UNSHRINK / max(sureness, 1e-9), _BOLDEST)
@@ -33,5 +34,9 @@ def feature_scores(view: View, rules: np.ndarray, rows: np.ndarray, trust: float
         model = fit_logistic(x, proba, k, c=_C, tolerance=2e-2)
         balance = np.log(proba.mean(axis=0))
         proba = softmax(scores + boldness * (model.scores(x) - balance))
-    added = boldness * (model.scores(view.x) - balance) * view.present[:, None]
-    return added - added.mean(axis=1, keepdims=True)
+
+    def score(view: View) -> np.ndarray:
+        added = boldness * (model.scores(view.x) - balance) * view.present[:, None]
+        return added - added.mean(axis=1, keepdims=True)
+
+    return score

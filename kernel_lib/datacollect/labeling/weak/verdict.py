@@ -39,13 +39,15 @@ def about_rules(evidence: Evidence, weighed: bool) -> Iterator[str]:
         yield f"{count} too few to learn weights from agreement, which takes {ENOUGH_RULES}."
 
 
-def against_majority(evidence: Evidence, proba: np.ndarray, blind: np.ndarray) -> Iterator[str]:
+def against_majority(
+    tally: Tally, evidence: Evidence, proba: np.ndarray, blind: np.ndarray
+) -> Iterator[str]:
     """Whether `proba` beats majority vote: by gold if there is enough, and by its own estimate."""
-    voted = evidence.covered[evidence.labeled]
+    voted, codes = evidence.covered[evidence.labeled], evidence.votes.codes
     if voted.sum() >= _FEWEST_GOLD:
         truth = evidence.truth[voted]
         ours = (_winners(blind[voted]) * truth).sum(axis=1).mean()
-        theirs = (_majority(evidence, evidence.labeled[voted]) * truth).sum(axis=1).mean()
+        theirs = (_majority(tally, codes[evidence.labeled[voted]]) * truth).sum(axis=1).mean()
         outcome = "beat" if ours > theirs else "were no better than"
         yield (
             f"On the {len(truth):,} gold rows with a vote, the learned weights {outcome} majority "
@@ -54,14 +56,13 @@ def against_majority(evidence: Evidence, proba: np.ndarray, blind: np.ndarray) -
         return
     rows = evidence.measured[evidence.covered[evidence.measured]]
     if len(rows):
-        gain = ((_winners(proba[rows]) - _majority(evidence, rows)) * proba[rows]).sum() / len(rows)
-        if gain < _SAME:
+        gains = (_winners(proba[rows]) - _majority(tally, codes[rows])) * proba[rows]
+        if gains.sum() / len(rows) < _SAME:
             yield "On rows with a vote, the model expects to be no better than majority vote."
 
 
-def _majority(evidence: Evidence, rows: np.ndarray) -> np.ndarray:
-    tally = evidence.tally
-    return _winners(tally.ballots_in(evidence.votes.codes[rows]) @ vote_shares(tally))
+def _majority(tally: Tally, codes: np.ndarray) -> np.ndarray:
+    return _winners(tally.ballots_in(codes) @ vote_shares(tally))
 
 
 def _winners(scores: np.ndarray) -> np.ndarray:

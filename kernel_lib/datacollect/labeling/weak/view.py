@@ -15,17 +15,41 @@ _DECOMPOSED = 1024  # wider features are first projected at random
 @dataclass(frozen=True, eq=False)
 class View:
     x: np.ndarray  # centered principal components whose variances sum to 1; zeros if not present
-    variance: np.ndarray  # of each component
     present: np.ndarray  # per row, whether it has features; a blank text has none
+    lens: "Lens"
+
+    @property
+    def variance(self) -> np.ndarray:
+        return self.lens.variance
+
+    def take(self, rows: np.ndarray) -> "View":
+        return View(self.x[rows], self.present[rows], self.lens)
+
+
+@dataclass(frozen=True, eq=False)
+class Lens:
+    """What makes a `View` of any rows."""
+
+    center: np.ndarray
+    axes: np.ndarray  # columns x components
+    variance: np.ndarray  # of each component
+    zeros_count: bool  # among flags or counts, a row of zeros is a row like any other
+
+    def on(self, features: np.ndarray) -> View:
+        present = np.ones(len(features), bool)
+        x = np.empty((len(features), len(self.variance)), dtype=np.float32)
+        for rows in chunks(len(x), 20_000, "Reading features"):
+            present[rows] = self.zeros_count or features[rows].any(axis=1)
+            x[rows] = (features[rows] - self.center) @ self.axes * present[rows, None]
+        return View(x, present, self)
 
 
 def view_of(features: np.ndarray, seed: int) -> View | None:
     """None if the features do not vary."""
     rng = np.random.default_rng(seed)
     present = np.asarray(features.any(axis=1))
-    # Among flags or counts, a row of zeros is a row like any other.
-    if not features[np.flatnonzero(present)[:TAUGHT_ON]].all(axis=1).any():
-        present[:] = True
+    zeros_count = not features[np.flatnonzero(present)[:TAUGHT_ON]].all(axis=1).any()
+    present |= zeros_count
     sample = features[at_most(np.flatnonzero(present), TAUGHT_ON, rng)].astype(float)
     center = sample.mean(axis=0)
     sample -= center
@@ -40,7 +64,4 @@ def view_of(features: np.ndarray, seed: int) -> View | None:
     total = variance[kept].sum()
     axes = axes[:, kept] / np.sqrt(total)
     axes = (axes if mixing is None else mixing @ axes).astype(np.float32)
-    x = np.empty((len(features), len(kept)), dtype=np.float32)
-    for rows in chunks(len(x), 20_000, "Reading features"):
-        x[rows] = (features[rows] - center.astype(np.float32)) @ axes * present[rows, None]
-    return View(x, variance[kept] / total, present)
+    return Lens(center.astype(np.float32), axes, variance[kept] / total, zeros_count).on(features)

@@ -19,17 +19,22 @@ _PRIOR_ROWS = 2.0
 @handles("class", "spans")
 def deepdive(evidence: Evidence, *, relations: Sequence[tuple[Any, str, Any]] = ()) -> Fit:
     """A factor graph with stated `relations`: one rule fixes, reinforces or resembles another."""
-    tally, codes = evidence.tally, evidence.votes.codes
+    tally = evidence.tally
     groups = groups_of(tally, read_relations(relations, evidence.votes.names.tolist()))
     bias = np.log(rule_model(evidence)[1])
     learned = _learn(evidence, groups, bias)
-    scores = np.tile(bias, (len(codes), 1))
     weights = np.empty(tally.n_rules)
-    for part in chunks(len(groups), 1, "Combining votes"):
-        group, own = groups[part.start], learned[part.start]
-        scores += group.log_likelihood(own)[group.states(codes)]
+    for group, own in zip(groups, learned, strict=True):
         weights[group.rules] = 2 * own[: len(group.rules)]
-    return Fit(softmax(scores), tally.rule_mean(weights[tally.rule]))
+
+    def proba(rows: Evidence) -> np.ndarray:
+        scores = np.tile(bias, (len(rows.votes.codes), 1))
+        for part in chunks(len(groups), 1, "Combining votes"):
+            group, own = groups[part.start], learned[part.start]
+            scores += group.log_likelihood(own)[group.states(rows.votes.codes)]
+        return softmax(scores)
+
+    return Fit(proba, tally.rule_mean(weights[tally.rule]))
 
 
 def _learn(evidence: Evidence, groups: list[Group], bias: np.ndarray) -> list[np.ndarray]:

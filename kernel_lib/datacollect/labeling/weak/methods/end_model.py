@@ -1,3 +1,5 @@
+from typing import cast
+
 import numpy as np
 
 from datacollect.core.errors import InputError
@@ -6,6 +8,7 @@ from datacollect.labeling.traits import handles
 from datacollect.labeling.weak.agreement import rule_model
 from datacollect.labeling.weak.evidence import Evidence, Fit
 from datacollect.labeling.weak.teaching import teachers
+from datacollect.labeling.weak.view import View
 from datacollect.models.linear import fit_logistic
 
 
@@ -17,10 +20,21 @@ def end_model(evidence: Evidence) -> Fit:
     if view is None:
         raise InputError("end_model learns from the rows' features. Pass data= whose rows differ.")
     soft = rule_model(evidence)[0].fit(tally)
-    proba, taught = soft.proba, evidence.covered.copy()
-    proba[evidence.labeled], taught[evidence.labeled] = evidence.truth, True
-    rows = teachers(view, taught, evidence.seed)
-    if not len(rows):
+
+    def lessons(rows: Evidence) -> np.ndarray:
+        proba = soft.proba(rows)
+        proba[rows.labeled] = rows.truth
+        return proba
+
+    informed = evidence.covered.copy()
+    informed[evidence.labeled] = True
+    taught = teachers(view, informed, evidence.seed)
+    if not len(taught):
         raise InputError("No row has both a vote and features. Add a rule for rows that have data.")
-    model = fit_logistic(view.x[rows], proba[rows], tally.n_classes, c=1.0)
-    return Fit(np.where(view.present[:, None], model.proba(view.x), proba), soft.weights, trust=1.0)
+    model = fit_logistic(view.x[taught], lessons(evidence.take(taught)), tally.n_classes, c=1.0)
+
+    def proba(rows: Evidence) -> np.ndarray:
+        seen = cast(View, rows.view)
+        return np.where(seen.present[:, None], model.proba(seen.x), lessons(rows))
+
+    return Fit(proba, soft.weights, trust=1.0)

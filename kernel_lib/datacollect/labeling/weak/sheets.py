@@ -1,0 +1,143 @@
+"""The votes, gold and data of `dc.combine_lfs` in chunks, and the rows to learn from."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import combinations
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from datacollect.core.chunked import Chunks, chunks_of, columns_of, stacked
+from datacollect.core.errors import InputError
+from datacollect.core.frames import is_blank, is_spread
+from datacollect.core.lots import hashed
+from datacollect.labeling.matrix import matrix_of
+from datacollect.labeling.weak import arguments
+from datacollect.labeling.weak.span_votes import read_marks
+from datacollect.labeling.weak.tally import fitted_on
+from datacollect.models.targets import COLLECTIONS
+
+T = TypeVar("T")
+_MOST_GOLD = 1_000_000
+_MOST_VALUES = 2000  # of one rule; with more they are numbers, which need no example of each
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Some rows of the arguments."""
+
+    votes: pd.DataFrame
+    positions: pd.Index  # in the whole table, rising
+    gold: pd.Series | None = None
+    features: Callable[[], np.ndarray] | None = None  # called only if needed: it can take minutes
+    _arrays: list[Any] = field(default_factory=list, init=False)
+
+    def __len__(self) -> int:
+        return len(self.votes)
+
+    @property
+    def index(self) -> pd.Index:
+        return self.votes.index
+
+    def once(self, read: Callable[["Sheet"], T]) -> T:
+        """The rows as arrays. Those that were read to learn from are not read again to label."""
+        if not self._arrays:
+            self._arrays.append(read(self))
+        return self._arrays[0]
+
+
+def sheets_of(
+    votes: Any, gold: Any, data: Any, abstain: Any, seed: int
+) -> tuple[Chunks, Sheet, np.ndarray]:
+    """All rows, those at hand to learn from, and the places of the table's sample among these."""
+    target = getattr(gold, "name", None) if isinstance(gold, pd.Series) or is_spread(gold) else None
+
+    def with_gold(sheet: Sheet, given: Any) -> Sheet:
+        return replace(sheet, gold=arguments.read_gold(given, sheet.votes, abstain))
+
+    if not is_spread(votes):
+        sheet = _sheet(arguments.indexed_votes(votes, data, gold), 0)
+        sheet = sheet if gold is None else with_gold(sheet, gold)
+        if data is not None:
+            sheet = replace(sheet, features=partial(arguments.read_data, data, sheet.votes, target))
+        return Chunks(sheet.votes.iloc[:0], [sheet]), sheet, fitted_on(len(sheet), seed)
+    if data is not None and not is_spread(data):
+        raise InputError(
+            f"data is a {type(data).__name__}, beside votes that are not in memory. "
+            "Pass the Dask DataFrame or Parquet folder that the rules were applied to."
+        )
+    table = chunks_of(votes, "votes").mapped(_sheet)
+    if gold is not None:
+        given = columns_of({"gold": gold})
+        table = table.along(given, "gold", lambda sheet, rows: with_gold(sheet, rows["gold"]))
+    sample = fitted_on(len(table), seed)
+    needed = partial(_needed, sample)
+    known = table.fold(
+        lambda one, _: needed(one), lambda parts: needed(_joined(parts)), "Reading votes"
+    )
+    drawn = known.positions.get_indexer(sample)
+    if data is None:
+        return table, known, drawn
+    rows = chunks_of(data, "data")
+    hidden = arguments.target_in(rows.head, target)
+    matrix = matrix_of(table.along(rows, "data", lambda _, some: some.drop(columns=hidden)))
+    read = matrix.read
+    table = table.along(rows, "data", lambda one, some: replace(one, features=partial(read, some)))
+    return table, replace(known, features=partial(matrix.take, known.positions.to_numpy())), drawn
+
+
+def _sheet(votes: pd.DataFrame, start: int) -> Sheet:
+    return Sheet(votes, pd.RangeIndex(start, start + len(votes)))
+
+
+def _joined(sheets: list[Sheet]) -> Sheet:
+    positions = pd.Index(np.concatenate([sheet.positions for sheet in sheets]))
+    gold = None if sheets[0].gold is None else stacked([sheet.gold for sheet in sheets])
+    return Sheet(stacked([sheet.votes for sheet in sheets]), positions, gold)
+
+
+def _needed(sample: np.ndarray, sheet: Sheet) -> Sheet:
+    """The sample, the gold, and rows that show every vote and which rules are no duplicates."""
+    kept = sheet.positions.isin(sample)
+    if sheet.gold is not None:
+        kept |= (given := ~is_blank(sheet.gold))
+        if given.sum() > _MOST_GOLD:
+            raise InputError(f"Over {_MOST_GOLD:,} rows have gold. Blank some, and fill them in.")
+    varied = []
+    for at, (_, column) in enumerate(sheet.votes.items()):
+        spans = column.dtype == object and isinstance(
+            next(iter(column.dropna()), None), COLLECTIONS
+        )
+        examples = _first_spans(column) if spans else _first_votes(column)
+        kept[examples] = True
+        varied += [at] if len(examples) > 1 and not spans else []
+    kept[_differences(sheet.votes, varied, kept)] = True
+    gold = None if sheet.gold is None else sheet.gold[kept]
+    return Sheet(sheet.votes[kept], sheet.positions[kept], gold)
+
+
+def _first_votes(column: pd.Series) -> list[int]:
+    mixed = column.dtype == object and pd.api.types.infer_dtype(column) == "mixed"
+    repeated = (column.map(repr) if mixed else column).duplicated()
+    return np.flatnonzero(~repeated)[:_MOST_VALUES].tolist()
+
+
+def _first_spans(column: pd.Series) -> list[int]:
+    """The first row with each class of span."""
+    cells = reversed(list(enumerate(read_marks(column))))
+    return list({name: row for row, cell in cells for name in (cell or {}).values()}.values())
+
+
+def _differences(votes: pd.DataFrame, rules: list[int], kept: np.ndarray) -> list[int]:
+    """A row for any two of `rules` that vote alike on the `kept` rows, but not on all."""
+    some, alike = votes[kept], defaultdict(list)
+    for rule in rules:
+        alike[hashed(some.iloc[:, [rule]]).tobytes()].append(rule)
+    found = []
+    for twins in (twins for twins in alike.values() if len(twins) > 1):
+        marks = [hashed(votes.iloc[:, [rule]]) for rule in twins]
+        found += [int((a != b).argmax()) for a, b in combinations(marks, 2) if (a != b).any()]
+    return found
