@@ -45,12 +45,12 @@ def combine_lfs(
     ['spam', '?', 'ham']
     """
     require_count("seed", seed, least=0)
-    sheets, known, drawn = sheets_of(votes, gold, data, abstain, seed)
+    sheets, known, sample = sheets_of(votes, gold, data, abstain, seed)
     frame = known.votes
     kind = read_kind(frame, kind, classes is not None)
     # This comes before the features, since embedding texts can take minutes.
     require_kind(FAMILY, method, kind)
-    options = Options(classes, abstain, method, hierarchy, balance, metric, seed, drawn)
+    options = Options(classes, abstain, method, hierarchy, balance, metric, seed, sample)
     label, figures = LEARN[kind](known, options)
     if failed := [name for name in frame.attrs.get("faults", ()) if name in frame.columns]:
         note = f"These rules failed on some rows, where they have no say: {listing(failed)}."

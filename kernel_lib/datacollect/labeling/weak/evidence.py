@@ -23,6 +23,7 @@ class Evidence:
     seed: int = 0
     drawn: np.ndarray | None = None  # the `sample`, where it was drawn from a larger table
     seen: View | None = None  # the `view`, in place of `features`, if it was learned on other rows
+    studied: np.ndarray | None = None  # per row, whether its features are learned from; else all
 
     def take(self, rows: np.ndarray, *, viewed: bool = False) -> "Evidence":
         """Some rows, for a `Scorer`. They come with their `view` only if `viewed`."""
@@ -50,7 +51,9 @@ class Evidence:
 
     @cached_property
     def view(self) -> View | None:
-        return self.seen if self.features is None else view_of(self.features, self.seed)
+        if self.features is None:
+            return self.seen
+        return view_of(self.features, self.seed, self.studied)
 
     @cached_property
     def covered(self) -> np.ndarray:

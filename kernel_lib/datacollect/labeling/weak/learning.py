@@ -1,7 +1,7 @@
 """For each kind of vote: learn from the rows at hand, and give what labels any chunk."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,9 +15,9 @@ from datacollect.labeling.weak.combination import sources_of
 from datacollect.labeling.weak.evidence import Evidence
 from datacollect.labeling.weak.inference import Combiner, learned
 from datacollect.labeling.weak.number_votes import Readings
-from datacollect.labeling.weak.sheets import Sheet
+from datacollect.labeling.weak.sheets import Sample, Sheet
 from datacollect.labeling.weak.span_votes import Candidates, Habits, Marks
-from datacollect.labeling.weak.tally import Tally
+from datacollect.labeling.weak.tally import Tally, fitted_on
 from datacollect.labeling.weak.view import Lens, View, view_of
 from datacollect.labeling.weak.votes import Hierarchy
 from datacollect.models.columns import as_numbers
@@ -34,7 +34,7 @@ class Options:
     balance: Any
     metric: str | None
     seed: int
-    drawn: np.ndarray  # the places, among the rows at hand, of the table's sample
+    sample: Sample
 
     def refuse(self, kind: str, *names: str) -> None:
         for name in names:
@@ -51,8 +51,10 @@ def _classes(known: Sheet, call: Options) -> Lesson:
     votes, gold = coded(known, call.classes)
     classes = votes.classes
     balance = None if call.balance is None else arguments.read_balance(call.balance, classes)
-    features = None if known.features is None else known.features()
-    evidence = known.once(lambda _: Evidence(votes, features, gold, balance, call.seed, call.drawn))
+    evidence = Evidence(votes, None, gold, balance, call.seed, call.sample.among(known))
+    if known.features is not None:
+        evidence = replace(evidence, features=known.features(), studied=call.sample.studied(known))
+    known.once(lambda _: evidence)
     model = learned(evidence, call.method, call.metric)
 
     def read(sheet: Sheet) -> Evidence:
@@ -78,15 +80,18 @@ def _numbers(known: Sheet, call: Options) -> Lesson:
         return Readings(values, gold, sheet.positions, view())
 
     def first_view() -> View | None:
-        return None if median or known.features is None else view_of(known.features(), call.seed)
+        if median or known.features is None:
+            return None
+        return view_of(known.features(), call.seed, call.sample.studied(known))
 
     median, names = name_of(call.method) == "majority", known.votes.columns
+    drawn = call.sample.among(known)
     readings = known.once(lambda sheet: read(sheet, first_view))
     lens = None if readings.view is None else readings.view.lens
     if median:
         estimate = number_votes.median_of(readings)
     else:
-        estimate = number_votes.weighted(readings, names, call.drawn, call.seed)
+        estimate = number_votes.weighted(readings, names, drawn, call.seed)
 
     def label(sheet: Sheet) -> Consensus:
         rows = sheet.once(lambda _: read(sheet, lambda: _seen(sheet, lens)))
@@ -94,7 +99,7 @@ def _numbers(known: Sheet, call: Options) -> Lesson:
         sources = sources_of(~np.isnan(rows.values).all(axis=1), given, sheet.index)
         return consensus_of(np.where(given, rows.gold, estimate.y(rows)), None, None, sources)
 
-    coverage = (~np.isnan(readings.values[call.drawn])).sum(axis=0) / max(len(call.drawn), 1)
+    coverage = (~np.isnan(readings.values[drawn])).sum(axis=0) / max(len(drawn), 1)
     rules = pd.DataFrame(estimate.rules | {"coverage": coverage}, index=names.rename("rule"))
     return label, {"notes": estimate.notes, "rules": rules}
 
@@ -104,15 +109,17 @@ def _spans(known: Sheet, call: Options) -> Lesson:
     hierarchy = call.hierarchy or known.votes.attrs.get("hierarchy")
 
     def read(
-        sheet: Sheet, classes: Any, habits: Habits | None = None
+        sheet: Sheet, classes: Any, habits: Habits | np.ndarray
     ) -> tuple[Candidates, list[Marks | None], Evidence]:
         candidates = span_votes.candidates_of(sheet.votes, classes, hierarchy, habits)
         gold = pd.Series(np.nan, sheet.index) if sheet.gold is None else sheet.gold
         cells = span_votes.read_marks(gold)
-        rows = Evidence(candidates.votes, gold=candidates.gold(cells), seed=call.seed)
-        return candidates, cells, rows
+        return candidates, cells, Evidence(candidates.votes, gold=candidates.gold(cells))
 
-    proposed, _, evidence = known.once(lambda sheet: read(sheet, call.classes))
+    drawn = call.sample.among(known)
+    proposed, _, evidence = known.once(lambda sheet: read(sheet, call.classes, drawn))
+    inside = np.flatnonzero(np.isin(proposed.places[:, 0], drawn))
+    evidence = replace(evidence, seed=call.seed, drawn=inside[fitted_on(len(inside), call.seed)])
     model = learned(evidence, call.method, "accuracy")
     classes, habits = proposed.votes.classes[:-1].tolist() or None, proposed.habits
 

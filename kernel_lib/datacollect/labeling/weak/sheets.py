@@ -18,6 +18,7 @@ from datacollect.labeling.matrix import matrix_of
 from datacollect.labeling.weak import arguments
 from datacollect.labeling.weak.span_votes import read_marks
 from datacollect.labeling.weak.tally import fitted_on
+from datacollect.labeling.weak.view import TAUGHT_ON
 from datacollect.models.targets import COLLECTIONS
 
 T = TypeVar("T")
@@ -49,21 +50,59 @@ class Sheet:
         return self._arrays[0]
 
 
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Which rows of a table are learned from, however it is cut."""
+
+    positions: np.ndarray  # rising
+    abstain: Any
+    with_data: bool
+
+    def among(self, sheet: Sheet) -> np.ndarray:
+        """Its places in a sheet that holds all of it."""
+        return sheet.positions.get_indexer(self.positions)
+
+    def studied(self, sheet: Sheet) -> np.ndarray:
+        """Per row, whether it is in the sample, has gold, or is among some with a vote.
+
+        Where votes are scarce, the sample alone has too few to teach a model of the features.
+        """
+        kept = np.zeros(len(sheet), dtype=bool)
+        places = self.among(sheet)
+        kept[places[places >= 0]] = True
+        if kept.all():
+            return kept
+        if sheet.gold is not None:
+            kept |= ~is_blank(sheet.gold)
+        if self.with_data:
+            cast = sheet.votes.notna()
+            cast = cast if self.abstain is None else cast & ~sheet.votes.isin([self.abstain])
+            voted = np.flatnonzero(cast.to_numpy().any(axis=1))
+            if len(voted) > TAUGHT_ON:
+                lots = pd.util.hash_array(sheet.positions.to_numpy()[voted])
+                voted = voted[lots.argpartition(TAUGHT_ON)[:TAUGHT_ON]]
+            kept[voted] = True
+        return kept
+
+
 def sheets_of(
     votes: Any, gold: Any, data: Any, abstain: Any, seed: int
-) -> tuple[Chunks, Sheet, np.ndarray]:
-    """All rows, those at hand to learn from, and the places of the table's sample among these."""
+) -> tuple[Chunks, Sheet, Sample]:
+    """All rows, those at hand to learn from, and the sample, which is among these."""
     target = getattr(gold, "name", None) if isinstance(gold, pd.Series) or is_spread(gold) else None
 
     def with_gold(sheet: Sheet, given: Any) -> Sheet:
         return replace(sheet, gold=arguments.read_gold(given, sheet.votes, abstain))
+
+    def sample_of(rows: int) -> Sample:
+        return Sample(fitted_on(rows, seed), abstain, data is not None)
 
     if not is_spread(votes):
         sheet = _sheet(arguments.indexed_votes(votes, data, gold), 0)
         sheet = sheet if gold is None else with_gold(sheet, gold)
         if data is not None:
             sheet = replace(sheet, features=partial(arguments.read_data, data, sheet.votes, target))
-        return Chunks(sheet.votes.iloc[:0], [sheet]), sheet, fitted_on(len(sheet), seed)
+        return Chunks(sheet.votes.iloc[:0], [sheet]), sheet, sample_of(len(sheet))
     if data is not None and not is_spread(data):
         raise InputError(
             f"data is a {type(data).__name__}, beside votes that are not in memory. "
@@ -73,20 +112,19 @@ def sheets_of(
     if gold is not None:
         given = columns_of({"gold": gold})
         table = table.along(given, "gold", lambda sheet, rows: with_gold(sheet, rows["gold"]))
-    sample = fitted_on(len(table), seed)
+    sample = sample_of(len(table))
     needed = partial(_needed, sample)
     known = table.fold(
         lambda one, _: needed(one), lambda parts: needed(_joined(parts)), "Reading votes"
     )
-    drawn = known.positions.get_indexer(sample)
     if data is None:
-        return table, known, drawn
+        return table, known, sample
     rows = chunks_of(data, "data")
     hidden = arguments.target_in(rows.head, target)
     matrix = matrix_of(table.along(rows, "data", lambda _, some: some.drop(columns=hidden)))
     read = matrix.read
     table = table.along(rows, "data", lambda one, some: replace(one, features=partial(read, some)))
-    return table, replace(known, features=partial(matrix.take, known.positions.to_numpy())), drawn
+    return table, replace(known, features=partial(matrix.take, known.positions.to_numpy())), sample
 
 
 def _sheet(votes: pd.DataFrame, start: int) -> Sheet:
@@ -99,14 +137,11 @@ def _joined(sheets: list[Sheet]) -> Sheet:
     return Sheet(stacked([sheet.votes for sheet in sheets]), positions, gold)
 
 
-def _needed(sample: np.ndarray, sheet: Sheet) -> Sheet:
-    """The sample, the gold, and rows that show every vote and which rules are no duplicates."""
-    kept = sheet.positions.isin(sample)
-    if sheet.gold is not None:
-        kept |= (given := ~is_blank(sheet.gold))
-        if given.sum() > _MOST_GOLD:
-            raise InputError(f"Over {_MOST_GOLD:,} rows have gold. Blank some, and fill them in.")
-    varied = []
+def _needed(sample: Sample, sheet: Sheet) -> Sheet:
+    """The rows to study, and those that show every vote and which rules are no duplicates."""
+    if sheet.gold is not None and (~is_blank(sheet.gold)).sum() > _MOST_GOLD:
+        raise InputError(f"Over {_MOST_GOLD:,} rows have gold. Blank some, and fill them in.")
+    kept, varied = sample.studied(sheet), []
     for at, (_, column) in enumerate(sheet.votes.items()):
         spans = column.dtype == object and isinstance(
             next(iter(column.dropna()), None), COLLECTIONS

@@ -74,9 +74,9 @@ def read_marks(column: pd.Series) -> list[Marks | None]:
 
 
 def candidates_of(
-    frame: pd.DataFrame, classes: Any, hierarchy: Any, habits: Habits | None = None
+    frame: pd.DataFrame, classes: Any, hierarchy: Any, habits: Habits | np.ndarray
 ) -> Candidates:
-    """Without the `habits` that other rows showed, they are learned from these."""
+    """`habits` are those that other rows showed, or the positions to learn them from."""
     cells = list(zip(*(read_marks(column) for _, column in frame.items()), strict=True))
     places, named, crossed = [], [], []
     for part in chunks(len(cells), 2000, "Lining up spans"):
@@ -90,10 +90,11 @@ def candidates_of(
     marked = read_votes(table, classes, hierarchy=hierarchy)
     read = frame.notna().to_numpy()
     against = np.array(crossed, dtype=bool).reshape(table.shape)
-    thorough = _thorough(marked, read[where[:, 0]]) if habits is None else habits.thorough
-    for code, by_others in _proposed(marked, read[where[:, 0]]):
-        against |= by_others & thorough[code]
-    habits = habits or Habits(thorough, (against & (marked.codes == ABSTAIN)).any(axis=0))
+    proposed = dict(_proposed(marked, read[where[:, 0]]))
+    if not isinstance(habits, Habits):
+        habits = _habits(marked, proposed, against, np.isin(where[:, 0], habits))
+    for code, by_others in proposed.items():
+        against |= by_others & habits.thorough[code]
     against &= habits.opposes
     k, codes = len(marked.classes), marked.codes.astype(np.int16)
     codes = np.where(codes == ABSTAIN, np.where(against, k, ABSTAIN), codes + (codes >= k))
@@ -113,9 +114,13 @@ def _proposed(marked: Votes, read: np.ndarray) -> Iterator[tuple[int, np.ndarray
         yield code, read & (says.sum(axis=1, keepdims=True) > says)
 
 
-def _thorough(marked: Votes, read: np.ndarray) -> np.ndarray:
+def _habits(
+    marked: Votes, proposed: dict[int, np.ndarray], crossed: np.ndarray, studied: np.ndarray
+) -> Habits:
+    silent, against = marked.codes[studied] == ABSTAIN, crossed[studied]
     thorough = np.zeros((len(marked.meaning), len(marked.names)), dtype=bool)
-    for code, by_others in _proposed(marked, read):
-        found = (by_others & (marked.codes != ABSTAIN)).sum(axis=0)
-        thorough[code] = found >= _THOROUGH * by_others.sum(axis=0)
-    return thorough
+    for code, everywhere in proposed.items():
+        by_others = everywhere[studied]
+        thorough[code] = (by_others & ~silent).sum(axis=0) >= _THOROUGH * by_others.sum(axis=0)
+        against |= by_others & thorough[code]
+    return Habits(thorough, (against & silent).any(axis=0))

@@ -17,7 +17,7 @@ _UNSHRINK = 1.3  # makes up for the penalty
 
 def teachers(view: View, taught: np.ndarray, seed: int) -> np.ndarray:
     """The positions to learn from, among the rows marked `taught`."""
-    return at_most(np.flatnonzero(taught & view.present), TAUGHT_ON, np.random.default_rng(seed))
+    return at_most(np.flatnonzero(taught & view.present & view.studied), TAUGHT_ON, seed)
 
 
 def feature_scores(x: np.ndarray, scores: np.ndarray, trust: float) -> Callable[[View], np.ndarray]:

@@ -1,6 +1,6 @@
 """The rows' features in a standard form, so that one setting suits any of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ class View:
     x: np.ndarray  # centered principal components whose variances sum to 1; zeros if not present
     present: np.ndarray  # per row, whether it has features; a blank text has none
     lens: "Lens"
+    studied: np.ndarray | bool = True  # per row, whether a model may learn from it
 
     @property
     def variance(self) -> np.ndarray:
@@ -44,8 +45,15 @@ class Lens:
         return View(x, present, self)
 
 
-def view_of(features: np.ndarray, seed: int) -> View | None:
-    """None if the features do not vary."""
+def view_of(features: np.ndarray, seed: int, studied: np.ndarray | None = None) -> View | None:
+    """None if the features do not vary. Only the rows marked `studied` are learned from."""
+    lens = _lens_of(features if studied is None or studied.all() else features[studied], seed)
+    if lens is None:
+        return None
+    return replace(lens.on(features), studied=True if studied is None else studied)
+
+
+def _lens_of(features: np.ndarray, seed: int) -> Lens | None:
     rng = np.random.default_rng(seed)
     present = np.asarray(features.any(axis=1))
     zeros_count = not features[np.flatnonzero(present)[:TAUGHT_ON]].all(axis=1).any()
@@ -64,4 +72,4 @@ def view_of(features: np.ndarray, seed: int) -> View | None:
     total = variance[kept].sum()
     axes = axes[:, kept] / np.sqrt(total)
     axes = (axes if mixing is None else mixing @ axes).astype(np.float32)
-    return Lens(center.astype(np.float32), axes, variance[kept] / total, zeros_count).on(features)
+    return Lens(center.astype(np.float32), axes, variance[kept] / total, zeros_count)
