@@ -5,7 +5,7 @@ import datacollect as dc
 import numpy as np
 import pandas as pd
 import pytest
-from datacollect.acquisition.extract.logs import layout, source
+from datacollect.acquisition.extract.logs import layout, shapes, source
 from datacollect.acquisition.extract.logs.parse import located
 from datacollect.acquisition.lake.files import read_origin
 from hypothesis import given
@@ -132,7 +132,38 @@ def test_names_that_vary_together_are_fields():
     assert set(df["template"]) == {"<value> wrote to <to>"}
 
 
-@pytest.mark.parametrize("odd", ["007", "0x1f", "99999999999999999999", "2024-02-30"])
+def users(n=300):
+    return list(map("".join, np.random.default_rng(0).choice(list("abcdefghé"), (n, 6))))
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        ["user {} logged in", "user {} logged out", "denied {} after 3 tries"],
+        ["{} started", "{} stopped"],
+        ['{{"user": "{}", "msg": "done"}}', "user={} action=get", "user={} action=put"],
+        ["用户{}登录", "用户{}退出"],
+    ],
+)
+def test_many_names_make_few_shapes_and_the_same_table(forms, monkeypatch):
+    lines = [f"01:02:03 INFO a: {form.format(name)}" for name in users() for form in forms]
+    assert len(shapes.shaped("\n".join([*lines, ""]).encode()).coded.dictionary) == len(forms)
+    found = dc.parse_log(lines)
+    monkeypatch.setattr(shapes, "_MANY_SHAPES", len(lines))
+    pd.testing.assert_frame_equal(found, dc.parse_log(lines))
+
+
+def test_many_keys_are_no_names():
+    for form in ("a=1 {}=3", '{{"a": 1, "{}": 3}}'):
+        assert dc.parse_log([form.format(name) for name in users(60)])["template"].nunique() == 60
+
+
+def test_a_name_that_reads_as_a_level_does_not_break_its_header():
+    lines = [f"Mar  3 04:05:06 {host} cron[7]: cache is full" for host in [*users(), "fine"]]
+    assert dc.parse_log(lines)["host"].tolist() == [*users(), "fine"]
+
+
+@pytest.mark.parametrize("odd", ["+5", "007", "0x1f", "99999999999999999999", "2024-02-30"])
 def test_a_value_that_a_number_would_change_keeps_its_column_text(odd):
     assert dc.parse_log(["got 12", f"got {odd}"])["got"].tolist() == ["12", odd]
 

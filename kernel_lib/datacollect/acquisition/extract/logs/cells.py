@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from datacollect.acquisition.extract.logs.layout import Layout
 from datacollect.acquisition.extract.logs.records import Batch
+from datacollect.acquisition.extract.logs.shapes import expanded
 
 
 class Cells(NamedTuple):
@@ -31,9 +32,7 @@ def extracted(batch: Batch, layout: Layout) -> Records:
     wanted = np.fromiter(chain.from_iterable(plan.spans for plan in plans), np.int64).reshape(-1, 3)
     sizes = np.array([len(plan.spans) // 3 for plan in plans])
     # Each record gets its shape's part of `wanted`, and all of these are then sorted by column.
-    counts = sizes[codes]
-    rows = np.repeat(np.arange(len(codes)), counts)
-    places = np.repeat(np.cumsum(sizes)[codes] - np.cumsum(counts), counts) + np.arange(len(rows))
+    rows, places = expanded(sizes, codes)
     owners = wanted[:, 0].astype(np.min_scalar_type(len(layout.columns))).take(places)
     order = np.argsort(owners, kind="stable")
     rows, spans = rows.take(order), wanted[:, 1:].take(places.take(order), axis=0)
@@ -62,7 +61,7 @@ def spread(values: pa.Array, rows: np.ndarray, size: int) -> pa.Array:
     valid, (_, first, *text) = pa.py_buffer(np.packbits(held, bitorder="little")), values.buffers()
     stored = np.frombuffer(first, np.int64, len(rows) + len(text))  # all types take eight bytes
     if text:
-        full = np.repeat(stored, np.diff(rows, prepend=-1, append=size))
+        full = stored.repeat(np.append(rows, size) - np.append(-1, rows))
     else:
         full = np.zeros(size, np.int64)
         full[rows] = stored

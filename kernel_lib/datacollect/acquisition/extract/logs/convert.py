@@ -17,7 +17,6 @@ from datacollect.acquisition.extract.logs.kinds import Typing
 from datacollect.acquisition.extract.logs.layout import DETAIL, LINE, TEMPLATE, Layout
 from datacollect.acquisition.extract.logs.parse import ordered
 from datacollect.acquisition.extract.logs.records import Structure
-from datacollect.acquisition.extract.logs.shapes import shaped
 from datacollect.acquisition.extract.logs.source import pieces
 from datacollect.core.errors import InputError
 from datacollect.core.progress import chunks
@@ -39,7 +38,7 @@ def convert_log(
     # The log is read once, since it may be a pipe or still growing, and kept beside the result.
     with replacing(target) as draft, TemporaryDirectory(prefix=".", dir=target.parent) as folder:
         files = _spooled(pieces(lines, encoding), Path(folder))
-        structure = Structure(shaped(next(_unspooled(files[:1], "Reading"))))
+        structure = Structure(next(_unspooled(files[:1], "Reading")))
         layout = Layout(structure, structure.batches(_unspooled(files, "Finding templates")))
         typings: dict[str, Typing] = defaultdict(Typing)
         counts, tables = Counter[str | None](), list[Path]()

@@ -9,6 +9,7 @@ from datacollect.acquisition.extract.logs.shapes import NUMBER
 from datacollect.acquisition.extract.logs.tokens import TIME, has_mark, is_word
 
 Field = tuple[str, int, int]
+Kinds = tuple[str, ...]  # of a line's items
 Item = tuple[str, int, int, int]  # its kind, where its content starts and stops, and its own end
 
 LEVEL = (
@@ -32,17 +33,16 @@ class Header:
     """The kinds of item that nine in ten of the lines agree on, up to the last that is no word."""
 
     def __init__(self, shapes: Sequence[str]) -> None:
-        known = {  # what ends a line is its message
-            shape: [item[0] for item in _items(shape) if item[3] < len(shape.rstrip())]
-            for shape in set(shapes)
-        }
-        rows = [known[shape] for shape in shapes]
-        firsts = Counter(row[0] for row in rows if row)
-        timed = [row for row in rows if "time" in row[:5] and row[0] != "word"]
-        if 5 * len(timed) >= len(rows):
+        rows = Counter[Kinds]()
+        for shape, times in Counter(shapes).items():
+            end = len(shape.rstrip())  # what ends a line is its message
+            rows[tuple([item[0] for item in _items(shape) if item[3] < end])] += times
+        firsts = _at(rows, 0)
+        timed = Counter({r: n for r, n in rows.items() if "time" in r[:5] and r[0] != "word"})
+        if 5 * timed.total() >= rows.total():
             rows = timed
-        elif firsts and 2 * max(firsts.values()) > len(rows):
-            rows = [row for row in rows if row[:1] == [firsts.most_common(1)[0][0]]]
+        elif firsts and 2 * firsts[first := firsts.most_common(1)[0][0]] > rows.total():
+            rows = Counter({row: n for row, n in rows.items() if row[:1] == (first,)})
         self._kinds = _agreed(rows)
         self._needed = next((n for n, k in enumerate(self._kinds, 1) if k not in _PLAIN), 0)
         self._names = ["field" if kind in _PLAIN else kind for kind in self._kinds]
@@ -88,12 +88,19 @@ def _items(shape: str) -> Iterator[Item]:
         yield kind, found.start(group), found.end(group), end
 
 
-def _agreed(rows: list[list[str]]) -> list[str]:
+def _at(rows: Counter[Kinds], place: int) -> Counter[str]:
+    counts = Counter[str]()
+    for row, times in rows.items():
+        if len(row) > place:
+            counts[row[place]] += times
+    return counts
+
+
+def _agreed(rows: Counter[Kinds]) -> list[str]:
     kinds: list[str] = []
     sure = 0
     while rows and "source" not in kinds:
-        place, enough = len(kinds), _AGREEING * len(rows)
-        counts = Counter(row[place] for row in rows if len(row) > place)
+        counts, enough = _at(rows, len(kinds)), _AGREEING * rows.total()
         kind, count = next(iter(counts.most_common(1)), ("", 0))
         if count < enough or (kind == "mark" and counts["word"] + counts["value"]):
             if sum(counts[plain] for plain in _PLAIN) < enough:

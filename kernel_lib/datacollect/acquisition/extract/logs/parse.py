@@ -13,12 +13,11 @@ from datacollect.acquisition.extract.logs.cells import extracted, spread
 from datacollect.acquisition.extract.logs.kinds import typed
 from datacollect.acquisition.extract.logs.layout import DETAIL, LINE, TEMPLATE, Layout
 from datacollect.acquisition.extract.logs.records import Batch, Structure
-from datacollect.acquisition.extract.logs.shapes import shaped
 from datacollect.acquisition.extract.logs.source import pieces
 from datacollect.core.progress import chunks
 
 # Before pandas 3, the default for text is a Python object for each cell.
-_TEXT = "string[pyarrow]" if pd.Series([""]).dtype == object else "str"
+_TEXT = pd.StringDtype("pyarrow") if pd.Series([""]).dtype == object else pd.Series([""]).dtype
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +76,7 @@ def ordered(layout: Layout, present: Any) -> list[str]:
 
 def _studied(lines: Any, encoding: str) -> tuple[list[Batch], Layout]:
     texts = list(pieces(lines, encoding)) or [b"\n"]
-    structure = Structure(shaped(texts[0]))
+    structure = Structure(texts[0])
     batches = list(structure.batches(texts[n.start] for n in chunks(len(texts), 1, "Reading")))
     return batches, Layout(structure, batches)
 
@@ -103,13 +102,12 @@ def _frame(batches: list[Batch], layout: Layout) -> pd.DataFrame:
 
 def _as_pandas(values: pa.Array, rows: np.ndarray, size: int) -> Any:
     if pa.types.is_integer(values.type):
-        if values.null_count == 0 and len(rows) == size:
-            return values.to_numpy().copy()  # what Arrow lends cannot be edited
+        if values.null_count:
+            values, rows = values.drop_null(), rows[np.asarray(values.is_valid())]
         numbers, blank = np.zeros(size, np.int64), np.ones(size, bool)
-        numbers[rows] = values.fill_null(0).to_numpy()
-        blank[rows] = values.is_null().to_numpy(zero_copy_only=False)
-        return pd.arrays.IntegerArray(numbers, blank)
+        numbers[rows], blank[rows] = values.to_numpy(), False
+        return numbers if len(rows) == size else pd.arrays.IntegerArray(numbers, blank)
     cells = spread(values, rows, size)
     if not pa.types.is_large_string(cells.type):
-        return cells.to_pandas().array.copy()
-    return pd.array(cells, dtype=_TEXT)
+        return cells.to_pandas().array.copy()  # what Arrow lends cannot be edited
+    return _TEXT.__from_arrow__(cells)

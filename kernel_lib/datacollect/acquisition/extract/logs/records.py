@@ -46,27 +46,27 @@ class Batch(NamedTuple):
 class Structure:
     """The roles of lines, learned from the start of a log."""
 
-    def __init__(self, piece: Shaped) -> None:
-        shapes, codes = piece.distinct(piece.lines[: _SAMPLE + 1])
-        lines = [shapes[code] for code in codes.tolist()]
-        distinct = [_opening(shape) for shape in shapes]
-        openings = [distinct[code] for code in codes.tolist()]
-        self._first, self._parts = _block(openings)
+    def __init__(self, text: bytes) -> None:
+        self._start = shaped(text)
+        shapes, codes = self._start.distinct(_SAMPLE)
+        openings = [_opening(shape) for shape in shapes]
+        self._first, self._parts = _block(openings, codes)
         self._keyed = any(KEYED.match(f"{part}x") for part in self._parts)
-        filled = [line for line, opening in zip(lines, openings, strict=True) if opening]
-        flush = [line for line in filled if line[0] not in " \t"]
+        filled = _among(codes, map(bool, openings))
+        flush = _among(filled, (shape[0] not in " \t" for shape in shapes))
         self._aligned = len(flush) <= _COVERAGE * len(filled) and not any(
-            map(_STAMPED.match, flush)
+            openings[code] == CLOCK for code in flush
         )
         heads = filled if self._aligned else flush
         if self._first:
-            heads = [line for line in filled if _opening(line) == self._first]
+            heads = _among(codes, (opening == self._first for opening in openings))
         unheaded = KEYED.match(f"{self._first}x")
-        self.header = Header([] if unheaded else heads[:: len(heads) // _FOR_HEADER + 1])
+        heads = heads[:: len(heads) // _FOR_HEADER + 1]
+        self.header = Header([] if unheaded else [shapes[code] for code in heads.tolist()])
         self._common: set[str] = set()
         self._cached = lru_cache(2**16)(self._role)
         loose = self._roles(shapes, codes) == STRAY
-        counts = Counter(openings[line] for line in np.flatnonzero(loose))
+        counts = Counter(openings[code] for code in codes[loose])
         least = max(_COVERAGE * len(filled), 3)
         if common := {opening for opening, count in counts.items() if count >= least}:
             self._common = common
@@ -98,7 +98,7 @@ class Structure:
     def _roles(self, shapes: list[str], codes: np.ndarray) -> np.ndarray:
         """A stray line beside an indented one is of a stack trace, and none splits a block."""
         roles = np.array([self.role(shape) for shape in shapes], np.int8)[codes]
-        indented = np.pad(roles == INDENTED, 1)
+        indented = np.concatenate([[False], roles == INDENTED, [False]])
         known = np.flatnonzero(roles <= PART)
         strays = np.flatnonzero(roles == STRAY)
         following = np.append(roles[known], START)[np.searchsorted(known, strays)]
@@ -112,8 +112,8 @@ class Structure:
         for after in chain(following, [b""]):
             if not (text := rest + text):
                 return
-            piece = shaped(text)
-            shapes, codes = piece.distinct(piece.lines)
+            piece = self._start if text == self._start.text else shaped(text)
+            shapes, codes = piece.distinct(len(piece.coded))
             roles = self._roles(shapes, codes)
             last = int(np.flatnonzero(roles == START).max(initial=0))
             end = last if after and (last or len(text) < _LONGEST_RECORD) else len(roles)
@@ -122,9 +122,13 @@ class Structure:
             if end:
                 lines = np.flatnonzero(opens)
                 if len(lines) < end:
-                    shapes, codes = piece.distinct(piece.lines[np.append(lines, end)])
+                    shapes, codes = piece.distinct(np.append(lines, end))
                 yield Batch(piece, lines, before, shapes[: codes[:end].max() + 1], codes[:end])
             rest, before, text = text[piece.origin[piece.lines[end]] :], before + end, after
+
+
+def _among(codes: np.ndarray, wanted: Iterable[bool]) -> np.ndarray:
+    return codes[np.fromiter(wanted, bool)[codes]]
 
 
 def _opening(shape: str) -> str:
@@ -134,12 +138,18 @@ def _opening(shape: str) -> str:
     return _MARK.sub(VALUE, found[0].rstrip() + " ") if found else ""
 
 
-def _block(openings: list[str]) -> tuple[str, set[str]]:
+def _block(openings: list[str], codes: np.ndarray) -> tuple[str, set[str]]:
     """How the first line and the others open, if records are regular blocks of lines."""
-    counts = Counter(filter(None, openings))
+    counts = Counter[str]()
+    for opening, count in zip(openings, np.bincount(codes).tolist(), strict=True):
+        counts[opening] += count
+    del counts[""]
     common = [opening for opening, count in counts.most_common(_CANDIDATES) if count > 2]
-    sequence = np.array(openings, object)
-    places = {opening: np.flatnonzero(sequence == opening) for opening in common}
+    if len(common) < 2:
+        return "", set()
+    places = {
+        one: np.flatnonzero(np.equal(np.array(openings, object), one)[codes]) for one in common
+    }
 
     def regular(first: str) -> list[str]:
         between = {o: np.diff(np.searchsorted(at, places[first])) for o, at in places.items()}
@@ -151,8 +161,8 @@ def _block(openings: list[str]) -> tuple[str, set[str]]:
     own = {o for o in counts if o in best or o[0] in " \t" or (keyed and KEYED.match(f"{o}x"))}
     if sum(counts[o] for o in best) <= sum(counts[o] for o in counts if o not in own):
         return "", set()
-    inside = np.flatnonzero([opening in own for opening in openings])
-    gaps = np.zeros(len(openings))
+    inside = np.flatnonzero(np.array([opening in own for opening in openings])[codes])
+    gaps = np.zeros(len(codes))
     gaps[inside[1:]] = np.diff(inside) - 1
 
     def precedence(opening: str) -> tuple[bool, bool, float, int]:

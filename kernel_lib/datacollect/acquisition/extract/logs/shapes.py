@@ -1,4 +1,4 @@
-"""A line's shape: its text, with each number, id, time and path cut down to one mark.
+"""A line's shape: its text, with each number, id, time, path and name cut down to one mark.
 
 A log has far fewer shapes than lines. This module makes them with array operations, so that the
 rest can afford to study each shape in Python. A shape is a string with a character for each byte.
@@ -9,8 +9,12 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-VALUE, NUMBER, ZONE, DATE, CLOCK = MARKS = "\x11\x12\x13\x14\x15"
+from datacollect.acquisition.extract.logs.names import names_in
+from datacollect.core.packed import Packed
+
+VALUE, NUMBER, ZONE, DATE, CLOCK, NAME = MARKS = "\x11\x12\x13\x14\x15\x16"
 Bytes = np.ndarray  # a number or a truth value for each byte
+_MANY_SHAPES = 50  # and one for twenty lines; with fewer, it costs less to study each
 _MARGIN = 8  # so that looking ahead and behind needs no check
 
 
@@ -19,51 +23,92 @@ class Shaped(NamedTuple):
     masked: np.ndarray
     origin: np.ndarray  # where in `text` each byte of `masked` starts, and the end of the last
     lines: np.ndarray  # where in `masked` each line starts, and the end of the last
+    coded: pa.DictionaryArray  # each line's shape
 
-    def distinct(self, bounds: np.ndarray) -> tuple[list[str], np.ndarray]:
-        """The shapes between these places in `masked`, and the number of each one's shape."""
-        buffers = [None, pa.py_buffer(bounds), pa.py_buffer(self.masked)]
-        coded = pa.Array.from_buffers(pa.large_binary(), len(bounds) - 1, buffers)
-        coded = coded.dictionary_encode()
-        shapes = [shape.decode("latin-1") for shape in coded.dictionary.to_pylist()]
-        return shapes, coded.indices.to_numpy().astype(np.intp)
+    def distinct(self, lines: np.ndarray | int) -> tuple[list[str], np.ndarray]:
+        """The shapes of the first lines, or between these, and the number of each one's shape."""
+        coded = (
+            self.coded[:lines] if isinstance(lines, int) else _coded(self.masked, self.lines[lines])
+        )
+        codes = coded.indices.to_numpy().astype(np.intp)
+        shapes = coded.dictionary[: codes.max() + 1].to_pylist()
+        return [shape.decode("latin-1") for shape in shapes], codes
 
 
 def shaped(text: bytes) -> Shaped:
-    chars = np.frombuffer(b"".join([b" " * _MARGIN, text, b" " * _MARGIN]), np.uint8)
-    digit, colon = chars - ord("0") < 10, chars == ord(":")
-    slash = (chars == ord("/")) | (chars == ord("\\"))
-    word = _words(chars, digit, colon, slash)
+    chars = _padded(text)
+    digit, colon, slash, word = _classes(chars)
     edges = np.flatnonzero(word[1:] != word[:-1]) + 1
     starts, stops = edges[::2].copy(), edges[1::2]
     weight = np.add.reduceat((digit | slash).view(np.uint8), starts, dtype=np.uint8)
     # One digit or slash after a letter, as in ssh2 and I/O, does not make a value of a word.
     varies = np.flatnonzero((weight > _is_letter(chars.take(starts))) | (stops - starts > 255))
     starts, stops = starts.take(varies), stops.take(varies)
-    removed = np.append(0, np.cumsum(stops - starts - 1))
-    marks = starts - removed[:-1] - _MARGIN
-    lengths = np.diff(marks, prepend=-1, append=len(text) - removed[-1])
-    origin = np.repeat(removed.astype(np.int32), lengths)
-    origin += np.arange(len(origin), dtype=np.int32)
-    masked = chars[_MARGIN:].take(origin[:-1])
-    masked[marks] = _marks(chars, digit, colon, starts, stops, weight.take(varies))
-    return Shaped(text, masked, origin, np.append(0, np.flatnonzero(masked == ord("\n")) + 1))
+    marks = _marks(chars, digit, colon, starts, stops, weight.take(varies))
+    piece = _cut(text, chars[_MARGIN:-_MARGIN], starts - _MARGIN, stops - _MARGIN, marks)
+    many = len(piece.coded.dictionary) > max(_MANY_SHAPES, len(piece.coded) / 20)
+    return _without_names(piece) if many else piece
+
+
+def expanded(sizes: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A line and an item for each item of each line's shape. Shapes have `sizes` items, in turn."""
+    counts = sizes.take(codes)
+    lines = np.arange(len(codes)).repeat(counts)
+    return lines, (sizes.cumsum().take(codes) - counts.cumsum()).take(lines) + np.arange(len(lines))
+
+
+def _cut(
+    text: bytes, chars: Bytes, starts: np.ndarray, stops: np.ndarray, marks: Bytes | int
+) -> Shaped:
+    """With a mark in place of each of these stretches."""
+    origin = np.ones(len(chars) + 1 - (stops - starts - 1).sum(), np.int32)
+    places = stops - 1 - np.cumsum(stops - starts - 1)
+    origin[0], origin[places + 1] = 0, stops - starts
+    masked = chars.take(origin.cumsum(out=origin)[:-1])
+    masked[places] = marks
+    lines = np.append(0, np.flatnonzero(masked == ord("\n")) + 1)
+    return Shaped(text, masked, origin, lines, _coded(masked, lines))
+
+
+def _without_names(piece: Shaped) -> Shaped:
+    shapes = Packed(piece.coded.dictionary)
+    chars, lines = _padded(shapes.bytes.tobytes()), np.append(0, shapes.ends) + _MARGIN
+    wide = chars - 0xE3 < 11  # starts a Chinese or Japanese character, which is no part of a name
+    word = _classes(chars)[-1] | (chars > 127) & ~(wide | np.roll(wide, 1) | np.roll(wide, 2))
+    owners, starts, stops = names_in(chars, word, lines)
+    rows, names = expanded(
+        np.bincount(owners, minlength=len(lines)), piece.coded.indices.to_numpy()
+    )
+    shift = piece.lines.take(rows) - lines.take(owners.take(names))
+    cut = _cut(piece.text, piece.masked, starts[names] + shift, stops[names] + shift, ord(NAME))
+    return cut._replace(origin=piece.origin.take(cut.origin))
+
+
+def _coded(masked: Bytes, bounds: np.ndarray) -> pa.DictionaryArray:
+    buffers = [None, pa.py_buffer(bounds), pa.py_buffer(masked)]
+    return pa.Array.from_buffers(pa.large_binary(), len(bounds) - 1, buffers).dictionary_encode()
+
+
+def _padded(text: bytes) -> Bytes:
+    return np.frombuffer(b"".join([b" " * _MARGIN, text, b" " * _MARGIN]), np.uint8)
 
 
 def _is_letter(chars: np.ndarray) -> np.ndarray:
     return (chars | 32) - ord("a") < 26
 
 
-def _words(chars: Bytes, digit: Bytes, colon: Bytes, slash: Bytes) -> Bytes:
-    """Whether each byte is in a word, as are the stops in 1.5, 12:30:00,5 and http://a."""
+def _classes(chars: Bytes) -> tuple[Bytes, Bytes, Bytes, Bytes]:
+    """Digits, colons, slashes, and all that is in a word, as are the stops in 1.5 and http://a."""
+    digit, colon = chars - ord("0") < 10, chars == ord(":")
+    slash = (chars == ord("/")) | (chars == ord("\\"))
     word = _is_letter(chars) | digit | slash
     for sign in b"_-+@$%~":
         word |= chars == sign
     word[:-1] |= (chars[:-1] == ord(".")) & word[1:]
     word[1:-2] |= colon[1:-2] & ((digit[:-3] & digit[2:-1]) | (slash[2:-1] & slash[3:]))
-    commas = np.flatnonzero(chars == ord(","))
+    commas = np.flatnonzero(chars == ord(","))  # as in 12:30:00,5
     word[commas] = colon[commas - 6] & colon[commas - 3] & digit[commas - 1] & digit[commas + 1]
-    return word
+    return digit, colon, slash, word
 
 
 def _marks(

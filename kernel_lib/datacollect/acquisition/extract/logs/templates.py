@@ -1,16 +1,16 @@
-"""Which words of messages are fields. Numbers and ids are known to be; names are not."""
+"""Which words of messages are fields. Numbers, ids and the plainest names are known to be."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from datacollect.acquisition.extract.logs.shapes import VALUE
+from datacollect.acquisition.extract.logs.names import SCATTERED
+from datacollect.acquisition.extract.logs.shapes import NAME, VALUE
 from datacollect.acquisition.extract.logs.tokens import KEY, Token, is_word
 
 Words = tuple[str, ...]
 _VARIED = 4  # so many words in one place make a field of it; fewer make a template each
 _LIST_LENGTHS = 3
-_SCATTERED = 20  # so many are a field even where no word around them is fixed
-_BLANK = {VALUE, "-"}  # a dash stands for an absent value
+_BLANK = {VALUE, NAME, "-"}  # a dash stands for an absent value
 
 
 class Templates:
@@ -35,7 +35,7 @@ class Templates:
             for pattern, members in groups.items()
             for place in _fields(pattern)
             if place and is_word(pattern[place - 1])
-            if len({words[place] for words in members}) >= _VARIED
+            if _is_varied({words[place] for words in members})
             for words in members
         }
         self._seen = {words: pattern for pattern, members in groups.items() for words in members}
@@ -53,7 +53,7 @@ class Templates:
         """A word that is a field's value after "user" in one template is so in all."""
         if (pattern := self._seen.get(words)) is None:
             tried = (_opened(words, mask) for mask in sorted(self._masks[len(words)], key=len))
-            pattern = next((one for one in tried if one in self._patterns), words)
+            pattern = next((one for one in tried if one in self._patterns), _opened(words, ()))
         pairs = zip(("", *pattern), pattern, strict=False)
         return tuple(VALUE if pair in self._named else pair[1] for pair in pairs)
 
@@ -67,7 +67,7 @@ def _fields(pattern: Words) -> tuple[int, ...]:
 
 
 def _opened(words: Words, places: Iterable[int]) -> Words:
-    opened = list(words)
+    opened = [VALUE if word == NAME else word for word in words]
     for place in places:
         opened[place] = VALUE
     return tuple(opened)
@@ -87,9 +87,22 @@ def _folded(message: list[Token]) -> list[Token]:
     return [*message[:first], (VALUE, message[first][1], message[last][2]), *message[last + 1 :]]
 
 
+def _is_varied(values: set[str]) -> bool:
+    return len(values) >= _VARIED or NAME in values
+
+
+def _is_doubtful(values: set[str]) -> bool:
+    return NAME not in values and 0 < len(values - _BLANK) < SCATTERED
+
+
+def _scatter(values: set[str]) -> tuple[bool, bool, int]:
+    """Parting messages where they hold values would scatter one template, so it comes last."""
+    return VALUE in values, NAME in values, len(values)
+
+
 def _is_field(values: set[str]) -> bool:
     wordy = all(value in _BLANK or (is_word(value) and value[-1] != KEY) for value in values)
-    return wordy and (len(values) >= _VARIED or VALUE in values)
+    return wordy and (_is_varied(values) or VALUE in values)
 
 
 def _split(messages: list[Words]) -> Iterator[tuple[Words, list[Words]]]:
@@ -102,12 +115,10 @@ def _split(messages: list[Words]) -> Iterator[tuple[Words, list[Words]]]:
         steady = [place for place in varying if not _is_field(columns[place])]
         pattern = _opened(group[0], varying)
         fixed = sum(1 for word in pattern if is_word(word))
-        doubtful = sum(0 < len(columns[place] - _BLANK) < _SCATTERED for place in varying)
-        if not steady and fixed >= doubtful:
+        if not steady and fixed >= sum(_is_doubtful(columns[place]) for place in varying):
             yield pattern, group
             continue
-        # A place that holds values would scatter one template, so it is the last resort.
-        by = min(steady or varying, key=lambda n: (VALUE in columns[n], len(columns[n])))
+        by = min(steady or varying, key=lambda place: _scatter(columns[place]))
         parts = defaultdict(list)
         for words in group:
             parts[words[by]].append(words)
@@ -116,7 +127,9 @@ def _split(messages: list[Words]) -> Iterator[tuple[Words, list[Words]]]:
 
 def _rejoined(parts: Iterable[tuple[Words, list[Words]]]) -> dict[Words, list[Words]]:
     """Join the patterns that differ in one field only."""
-    groups = dict(parts)
+    groups: dict[Words, list[Words]] = {}
+    for pattern, members in parts:
+        groups.setdefault(pattern, []).extend(members)
     for place in reversed(range(len(next(iter(groups))) if len(groups) > 1 else 0)):
         alike = defaultdict(list)
         for pattern in groups:

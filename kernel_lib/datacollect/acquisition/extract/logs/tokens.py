@@ -2,9 +2,17 @@
 
 import re
 
-from datacollect.acquisition.extract.logs.shapes import CLOCK, DATE, MARKS, NUMBER, VALUE, ZONE
+from datacollect.acquisition.extract.logs.shapes import (
+    CLOCK,
+    DATE,
+    MARKS,
+    NAME,
+    NUMBER,
+    VALUE,
+    ZONE,
+)
 
-Token = tuple[str, int, int]  # its text, or VALUE, and where it is in the shape
+Token = tuple[str, int, int]  # its text, or VALUE or NAME, and where it is in the shape
 KEY = "\n"  # ends the text of a token that names a value, and so is never one itself
 MOST_TOKENS = 600
 _MOST_CHARACTERS = 200
@@ -51,7 +59,7 @@ def tokens_of(shape: str, start: int, stop: int) -> list[Token]:
 def _token(shape: str, start: int, stop: int, key: bool) -> Token:
     text = shape[start:stop]
     if not 0 < len(text) < _MOST_CHARACTERS or has_mark(text):
-        return VALUE, start, stop
+        return NAME if NAME in text else VALUE, start, stop
     return text + KEY if key and is_word(text) else text, start, stop
 
 
