@@ -38,11 +38,57 @@ def test_a_blank_of_an_optional_column_is_filled_only_by_a_declared_dependency(s
 
 
 def test_a_look_alike_town_in_a_state_of_its_own_is_only_a_suspect():
-    towns = ["Pittsburgh", "Philadelphia", "Harrisburg"] * 40
-    towns += ["Pittsburg", "Philadelpia", "Harisburg"]
-    result = dc.clean(pd.DataFrame({"city": towns, "state": ["PA"] * 120 + ["KS", "PA", "PA"]}))
-    assert result.changes["old"].tolist() == ["Philadelpia", "Harisburg"]
+    towns = ["Pittsburgh", "Philadelphia", "Harrisburg", *["Boston", "Dallas"] * 2] * 40
+    towns += ["Pittsburg", "Philadelhpia", "Harrisbrg"]
+    states = ["PA", "PA", "PA", *["MA", "TX"] * 2] * 40 + ["KS", "PA", "PA"]
+    result = dc.clean(pd.DataFrame({"city": towns, "state": states}))
+    assert result.changes["old"].tolist() == ["Philadelhpia", "Harrisbrg"]
     assert "Pittsburg" in result.suspects["old"].tolist()
+
+
+TOWNS = {"Pittsburgh": "Pittsburg", "Charleston": "Charlestown", "Kingston": "Kinston"}
+TOWNS |= {"Centerville": "Centreville", "Scottsdale": "Scottdale", "South Gate": "Southgate"}
+
+
+@pytest.mark.parametrize("case", [str, str.lower, str.upper])
+def test_real_towns_that_look_alike_are_suspects_and_a_garbled_one_is_repaired(case):
+    real, typos = [*map(case, TOWNS.values())], [case("Pittsbrugh"), case("Kingsotn")]
+    frame = pd.DataFrame({"city": [*map(case, TOWNS)] * 30 + real + typos})
+    result = dc.clean(frame)
+    assert result.changes["old"].tolist() == typos
+    assert set(result.suspects["old"]) == set(real)
+    unseen = pd.DataFrame({"city": [case("Scotsdale"), case("Scottsdlae")]})
+    assert result.transform(unseen)["city"].tolist() == [case("Scotsdale"), case("Scottsdale")]
+
+
+@pytest.mark.parametrize(("letters", "settled"), [("q", False), ("qxzj", True)])
+def test_one_that_reads_well_is_taken_for_a_slip_only_among_a_hundred_others(letters, settled):
+    slips = [f"{t[:at]}{one}{t[at:]}" for t in TOWNS for at in (1, 2, 3, 4, 7) for one in letters]
+    result = dc.clean(pd.DataFrame({"city": [*TOWNS] * 300 + [*slips, "Scotsdale"]}))
+    assert result.changes["old"].tolist() == slips + ["Scotsdale"] * settled
+
+
+def test_a_look_alike_town_in_the_same_state_is_only_a_suspect():
+    towns = ["Charleston", "Kingston", "Boston", "Dallas"] * 40 + ["Charlestown", "Kingsotn"]
+    states = ["WV", "WV", "MA", "TX"] * 40 + ["WV", "WV"]
+    result = dc.clean(pd.DataFrame({"city": towns, "state": states}))
+    assert result.changes["old"].tolist() == ["Kingsotn"]
+    assert result.suspects["old"].tolist() == ["Charlestown"]
+
+
+@pytest.mark.parametrize(
+    ("usual", "rare", "changed"),
+    [([*TOWNS, "Marshall"], "Parshall", []), (["Married", "Divorced"], "Diorced", ["Diorced"])],
+)
+def test_an_everyday_word_is_a_name_only_among_names(usual, rare, changed):
+    result = dc.clean(pd.DataFrame({"value": usual * 200 + [rare]}))
+    assert result.changes["old"].tolist() == changed
+
+
+def test_a_recipe_of_release_0_2_respells_as_it_did():
+    step = {"column": "city", "op": "spell", "common": {"Kingston": 40}, "prior": 0.12}
+    recipe = dc.CleaningRecipe.load({"format": 1, "blank": None, "steps": [step]})
+    assert recipe.transform(pd.DataFrame({"city": ["Kinston"]}))["city"].tolist() == ["Kingston"]
 
 
 def test_null_among_a_few_categories_is_only_a_suspect():

@@ -15,6 +15,7 @@ from datacollect.improvement.clean.dependencies import Tally
 from datacollect.improvement.clean.evidence import Link
 from datacollect.improvement.clean.findings import DOUBTFUL, Finding, Kind, quoted
 from datacollect.improvement.clean.likeness import coincidence, is_near
+from datacollect.improvement.clean.names import reading
 from datacollect.improvement.clean.spelling import Spelling
 from datacollect.models.prediction import objects
 
@@ -55,6 +56,10 @@ def repairs(
     odds += _OPPOSED * (critics >= np.maximum(backers, 1))
     alone = np.flatnonzero((source < 0) & (backers == 0) & (odds > _UNSURE))
     odds[alone[_has_own_facts(column, table, rows[alone], new[alone])]] = _UNSURE
+    if spelling:  # one cell that agrees is no proof: towns of one region often look alike
+        thin = np.flatnonzero((source < 0) & (backers < 2) & (odds > _UNSURE))
+        pairs = zip(column.at(old[thin]), column.at(new[thin]), strict=True)
+        odds[thin[[reading(*pair) in spelling.doubted for pair in pairs]]] = _UNSURE
     weight = np.exp(odds)
     probability = weight / (1 + np.bincount(rows, weight)[rows])
     order = np.lexsort((-probability, rows))

@@ -132,7 +132,7 @@ def _between_words(word: str, usual: str) -> float:
         chance *= 4
     if OSA.distance(word, usual) > 1:
         return 1.0 if word.endswith(usual) or usual.endswith(word) else min(0.9, chance * 10)
-    if sorted(word) == sorted(usual) or _undoubled(word) == _undoubled(usual):
+    if sorted(word) == sorted(usual) or undoubled(word) == undoubled(usual):
         return chance if set(usual) <= set("ivx") else chance / 4
     if word[:-1] == usual or usual[:-1] == word or word[:-1] == usual[:-1]:  # as endings differ
         chance *= 12 if max(word, usual, key=len)[-1] in "saeon" else 3
@@ -144,16 +144,16 @@ def _between_words(word: str, usual: str) -> float:
 
 
 @cache
-def _english() -> SpellChecker:
+def english() -> SpellChecker:
     return SpellChecker("en")
 
 
 def is_word(text: str) -> bool:
     """Words of a letter or two are so many that a slip would often make one."""
-    return len(text) > 2 and text in _english()
+    return len(text) > 2 and text in english()
 
 
-def _undoubled(word: str) -> str:
+def undoubled(word: str) -> str:
     return re.sub(r"(.)\1+", r"\1", word)
 
 

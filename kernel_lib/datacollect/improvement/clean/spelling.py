@@ -13,6 +13,7 @@ from datacollect.improvement.clean.likeness import (
     neighbors,
     restyled,
 )
+from datacollect.improvement.clean.names import Reading, doubted, reading
 
 _PEOPLE = re.compile(r"(?i)(.*(first|last|given|family|middle|sur|fore|full)[\W_]?)?name")
 _EXACT_NAME = re.compile(
@@ -34,9 +35,10 @@ class Spelling:
     common: dict[str, int]
     prior: float
     odds: dict[tuple[str, str], float]  # of a rare value being a typo of a common one
+    doubted: list[Reading]  # what spelling alone does not settle
 
     def rule(self) -> Rule:
-        return {"op": "spell", "common": self.common, "prior": self.prior}
+        return {"op": "spell", "common": self.common, "prior": self.prior, "doubted": self.doubted}
 
 
 def is_exact(column: Column) -> bool:
@@ -80,7 +82,8 @@ def spelling_of(column: Column) -> Spelling | None:
         if chance < (1 if prior > 1 else 0.5) and other not in telling
     }
     common = {} if exact else {text: counts[text] for text in usual if text not in telling}
-    return Spelling(common, prior, odds)
+    meant = {text: other for text, other in reversed(chances) if chances[text, other] < 0.2}
+    return Spelling(common, prior, odds, doubted(meant, usual, valid))
 
 
 def _odds(prior: float, chance: float, count: int, usual: int) -> float:
@@ -103,4 +106,5 @@ def respelled(rule: Rule, texts: list[str]) -> dict[str, str]:
         for text, odds in options.items()
         for other in odds
         if odds[other] >= SURE * (1 + sum(odds.values()))
+        and reading(text, other) not in rule.get("doubted", ())
     }
