@@ -7,7 +7,7 @@ from datacollect.advisor.proposal import Estimate
 from datacollect.advisor.snapshot import Snapshot
 from datacollect.advisor.thin import Thin, thin_slice
 from datacollect.improvement.fairness.watching import watches
-from datacollect.models.heads import most_for_process
+from datacollect.models.heads import FEW_LABELS
 
 _MENDED = 0.2, 1.0, 2.5  # of the error that a thin slice hides: the least, the usual, the most
 _LARGE = 40  # times the least worthwhile gain; more than that is mostly a misjudged share
@@ -34,11 +34,8 @@ def outlook(snapshot: Snapshot, labels: int, least: int = 0, most: int = 0) -> E
         latest = len(snapshot.study.labeled) - earlier
         moved = f"The last {latest:,} labels changed {changed:.1%} of the model's answers."
         found = replace(found, evidence=(evidence, moved))
-    if (
-        snapshot.labels
-        <= (limit := most_for_process(snapshot.study.recipe))
-        < snapshot.labels + labels
-    ):
+    limit = FEW_LABELS if snapshot.study.recipe.model == "auto" else 0
+    if snapshot.labels <= limit < snapshot.labels + labels:
         risk = _SWITCH * abs(snapshot.study.metric.best - snapshot.score.value)
         switch = f"Past {limit:,} labels the model is another kind of learner, which may lose some."
         found = Estimate(

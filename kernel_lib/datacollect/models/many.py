@@ -18,6 +18,7 @@ from datacollect.models.recipe import Examples, Recipe
 MOST_TREE_CLASSES = 20  # boosting grows a tree per class and round
 _MOST_VALIDATED = 8000
 _TREE_SHARES = (0, 0.5, 1)
+_MOST_ROUNDS, _ROUND_STEP = 100, 20
 _MOST_WORDS = 50_000
 _ROWS_FOR_THREADS = 50_000
 
@@ -28,6 +29,12 @@ def word_counter(features: Features) -> TfidfVectorizer:
         analyzer=words_of, sublinear_tf=True, min_df=2, max_features=_MOST_WORDS
     )
     return tfidf.fit([*features.wording, "blank", "blank"])
+
+
+def set_aside(x: np.ndarray) -> np.ndarray:
+    """Flags a quarter of the distinct rows, with their copies."""
+    marks = (x * np.random.default_rng(0).random(x.shape[1])).sum(axis=1)
+    return pd.factorize(marks)[0] % 4 == 3
 
 
 class Blend:
@@ -65,7 +72,7 @@ class _Output:
     """Probabilities of `width` classes, or with a width of 0 one number."""
 
     def __init__(self, x: Any, y: np.ndarray, w: np.ndarray, width: int, recipe: Recipe) -> None:
-        self.width, self.seed = width, recipe.seed
+        self.width, self.seed, self.rounds = width, recipe.seed, _MOST_ROUNDS
         share = float(recipe.model == "trees")
         if recipe.model == "auto" and not recipe.inputs.encoders and width <= MOST_TREE_CLASSES:
             share = self._share_of_trees(x, y, w)
@@ -76,19 +83,24 @@ class _Output:
         return np.sum([share * self._run(model, x) for model, share in self.parts], axis=0)
 
     def _share_of_trees(self, x: Any, y: np.ndarray, w: np.ndarray) -> float:
-        """By squared error on a quarter of the distinct rows."""
-        rows = np.arange(len(y))[:: 1 + len(y) // _MOST_VALIDATED]
-        aside = pd.factorize(x[rows].sum(axis=1))[0] % 4 == 3
-        if not aside.any():
+        """By squared error on rows set aside, which also sets how many trees are grown."""
+        stride = 1 + len(y) // _MOST_VALIDATED
+        rows = np.arange(len(y))[::stride]
+        aside = set_aside(x[rows])
+        if not aside.any() or np.ptp(y[rows[~aside]]) == 0:
             return 0
         fit, test = rows[~aside], rows[aside]
-        models = (self._fit(x[fit], y[fit], w[fit], trees) for trees in (False, True))
-        linear, trees = (self._run(model, x[test]) for model in models)
-        errors = linear - (y[test, None] == np.arange(self.width) if self.width else y[test, None])
-        losses = [
-            (w[test] @ (errors + part * (trees - linear)) ** 2).sum() for part in _TREE_SHARES
-        ]
-        return _TREE_SHARES[int(np.argmin(losses))]
+        linear, trees = (self._fit(x[fit], y[fit], w[fit], trees) for trees in (False, True))
+        x, w = x[test], w[test]
+        targets = y[test, None] == np.arange(self.width) if self.width else y[test, None]
+        base, losses = self._run(linear, x), {}
+        for rounds in range(_MOST_ROUNDS, 0, -_ROUND_STEP):
+            change = self._run(trees, x, num_iteration=rounds) - base
+            for part in _TREE_SHARES:
+                losses[part, rounds] = (w @ (base + part * change - targets) ** 2).sum()
+        share, rounds = min(losses, key=losses.__getitem__)
+        self.rounds = min(rounds * stride, _MOST_ROUNDS)  # more rows bear more trees
+        return share
 
     def _fit(self, x: Any, y: np.ndarray, w: np.ndarray, trees: bool) -> Any:
         if np.ptp(y) == 0:
@@ -97,7 +109,7 @@ class _Output:
             from lightgbm import LGBMClassifier, LGBMRegressor
 
             learner = (LGBMClassifier if self.width else LGBMRegressor)(
-                reg_lambda=1, **tree_settings(len(y), self.seed)
+                n_estimators=self.rounds, reg_lambda=1, **tree_settings(len(y), self.seed)
             )
         elif sparse.issparse(x):
             learner = (
@@ -107,13 +119,13 @@ class _Output:
             return fit_logistic(x, y, self.width, w) if self.width else fit_ridge(x, y, w)
         return learner.fit(x, y, sample_weight=w)
 
-    def _run(self, model: Any, x: Any) -> np.ndarray:
+    def _run(self, model: Any, x: Any, **options: Any) -> np.ndarray:
         if isinstance(model, Linear):
             return (model.proba(x) if self.width else model.scores(x)).astype(float)
         if not self.width:
-            return model.predict(x)[:, None].astype(float)
+            return model.predict(x, **options)[:, None].astype(float)
         proba = np.zeros((x.shape[0], self.width))
-        proba[:, model.classes_.astype(int)] = model.predict_proba(x)
+        proba[:, model.classes_.astype(int)] = model.predict_proba(x, **options)
         return proba
 
 
