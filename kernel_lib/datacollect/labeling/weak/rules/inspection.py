@@ -23,6 +23,8 @@ class Inspection:
     >>> seen = Inspection(read_votes([["s"], ["s"], [None], ["h"]]), np.array([1, 0, 1, 0]))
     >>> seen.positions("mistakes", 0).tolist(), seen.uncovered().tolist()
     ([1], [2])
+    >>> seen.positions("coverage", -1).tolist()
+    [0, 1, 3]
     """
 
     def __init__(self, votes: Votes, gold: np.ndarray | None = None) -> None:
@@ -32,6 +34,7 @@ class Inspection:
 
     def positions(self, figure: str, rule: int) -> np.ndarray:
         """The rows that one of `FIGURES` counts for a rule."""
+        rule %= len(self.votes.names)  # -1 is the last
         found = np.flatnonzero(_unpacked(self._marks(figure, range(rule, rule + 1))[0]))
         return self._labeled[found] if figure in _ON_GOLD else found
 
