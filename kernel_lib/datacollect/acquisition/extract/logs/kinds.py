@@ -15,7 +15,7 @@ _TEXT = pa.large_string()
 _DASH = pa.scalar("-", _TEXT)
 _EXACT_DIGITS = 15
 _TOO_EARLY = pa.scalar(-(10**16))  # microseconds, which is the year 1653
-_MAY_BE_NUMBER = re.compile(r"-?\d+(\.\d+([eE][-+]?\d+)?)?")
+_MAY_BE_NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(\.\d+([eE][-+]?\d+)?)?")
 _MAY_BE_TIME = re.compile(r"\d{4}-|(?=.{0,60}\d{4}).{0,60}:.{0,9}:")
 _TIMES = (
     "%a %b %d %H:%M:%S %Y",

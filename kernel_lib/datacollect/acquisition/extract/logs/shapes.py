@@ -61,9 +61,10 @@ def _cut(
     text: bytes, chars: Bytes, starts: np.ndarray, stops: np.ndarray, marks: Bytes | int
 ) -> Shaped:
     """With a mark in place of each of these stretches."""
-    origin = np.ones(len(chars) + 1 - (stops - starts - 1).sum(), np.int32)
-    places = stops - 1 - np.cumsum(stops - starts - 1)
-    origin[0], origin[places + 1] = 0, stops - starts
+    sizes = stops - starts
+    origin = np.ones(len(chars) + 1 + len(sizes) - sizes.sum(), np.int32)
+    places = stops - 1 - np.cumsum(sizes - 1)
+    origin[0], origin[places + 1] = 0, sizes
     masked = chars.take(origin.cumsum(out=origin)[:-1])
     masked[places] = marks
     lines = np.append(0, np.flatnonzero(masked == ord("\n")) + 1)

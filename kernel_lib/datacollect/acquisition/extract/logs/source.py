@@ -104,4 +104,4 @@ def _whole_lines(texts: Iterator[str]) -> Iterator[bytes]:
 
 def _encoded(text: str) -> bytes:
     plain = _COLORS.sub("", text) if "\x1b" in text else text
-    return plain.replace("\0", "").encode(errors="backslashreplace")
+    return plain.encode(errors="backslashreplace").replace(b"\0", b"")

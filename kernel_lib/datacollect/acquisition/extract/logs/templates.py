@@ -47,7 +47,7 @@ class Templates:
     def folded(self, message: list[Token]) -> list[Token]:
         """With its list as one value, if such messages differ in the length of that list."""
         shorter = _folded(message) if self._lists else message
-        return shorter if words_of(shorter) in self._lists else message
+        return shorter if shorter is message or words_of(shorter) in self._lists else message
 
     def pattern(self, words: Words) -> Words:
         """A word that is a field's value after "user" in one template is so in all."""
