@@ -172,6 +172,19 @@ def test_a_table_in_a_cell_adds_no_rows_to_the_one_around_it():
     assert outer.shape == (1, 2) and inner.shape == (2, 2)
 
 
+def test_a_row_of_an_inner_table_is_one_line_though_its_cells_hold_paragraphs():
+    inner = "<table><tr><td><p>a</td><td>b<td><div><p>c</div></table>"
+    outer = dc.extract_tables(f"<table><tr><th>x<th>y<tr><td>1<td>{inner}</table>")[0]
+    assert outer["y"].tolist() == ["a; b c"]
+
+
+def test_a_term_s_descriptions_are_joined_and_traced():
+    html = "<dl><dd>stray<dt>a<dd><p>one<p>two<dd>three<dt>b<dd>four<dt>c<dd>five</dl>"
+    assert rows(html) == [["a", "one; two; three"], ["b", "four"], ["c", "five"]]
+    text, spans = next(tables_in(Page("p", html))).origin(0)
+    assert [text[start:stop].split() for start, stop in spans] == [["a"], ["one", "two", "three"]]
+
+
 def test_regular_lists_become_tables_and_others_do_not():
     films = (
         "<ol><li><i>Up, Down</i> (2009), 96<li><i>Jaws</i> (1975), 124<li><i>Ran</i> (1985), 162"

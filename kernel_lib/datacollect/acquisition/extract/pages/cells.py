@@ -74,15 +74,34 @@ class Cells(dict[int, Cell]):
         return self[wanted]
 
 
-def _mark_lines(table: LexborNode) -> None:
-    """Put a mark around each block in the cells, since the parser's own text runs them together."""
-    for block in [node for node in table.traverse() if node.tag in _BREAKING][1:]:
+def texts_in(holder: LexborNode, parts: list[LexborNode]) -> list[str]:
+    _mark_lines(holder)
+    return _values([part.text() for part in parts])[: len(parts)]
+
+
+def _mark_lines(holder: LexborNode) -> None:
+    """Put a mark around each block in it, since the parser's own text runs them together."""
+    nested = False
+    for block in [node for node in holder.traverse() if node.tag in _BREAKING][1:]:
         block.insert_after(BREAK)
-        if block.tag != "table":
-            block.insert_before(BREAK)
-        else:  # not before it, where its caption is looked for
+        if block.tag == "table":  # not before it, where its caption is looked for
+            nested = True
             for part in block.css("caption, tr, td, th"):
                 part.insert_before(" " if part.tag in CELLS else BREAK)
+        elif not (nested and _opens_cell(block)):
+            block.insert_before(BREAK)
+
+
+def _opens_cell(node: LexborNode) -> bool:
+    """An inner table's row stays one line, though its cells start with blocks."""
+    while node.tag not in CELLS:
+        before = node.prev
+        if before and before.text().strip():
+            return False
+        if not (following := before or node.parent):
+            return False
+        node = following
+    return True
 
 
 def _values(raw: list[str]) -> list[str]:

@@ -2,27 +2,36 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from statistics import median
 
 from selectolax.lexbor import LexborNode
 
-from datacollect.acquisition.extract.pages.cells import EMPTY, Cell, meaning
+from datacollect.acquisition.extract.pages.cells import EMPTY, Cell, meaning, texts_in
 from datacollect.acquisition.extract.pages.grid import Found
-from datacollect.acquisition.extract.pages.outline import TEXT, Node, Outline, Span, linked_share
+from datacollect.acquisition.extract.pages.outline import (
+    TEXT,
+    Node,
+    Outline,
+    Span,
+    linked_share,
+    one_value,
+)
 
 _SEPARATOR = re.compile(r" [-\u2013\u2014|\u00b7\u2192] |[:,;] | \(|\)\s*$|\), ")
 _FEWEST_ITEMS = 3
+_FEWEST_TERMS = 2
 _MOST_PARTS = 12
 _SHORT_WORDS = 5
-_LISTS = ("ul", "ol", "dl", "table")
 
 
 def list_in(element: LexborNode) -> Found | None:
     if element.tag == "dl":
-        return _definitions(Outline(element))
+        return _definitions(element)
     written = [item for item in element.iter() if item.tag == "li"]
-    if len(written) < _FEWEST_ITEMS or any(n.tag in _LISTS for i in written for n in i.traverse()):
+    if len(written) < _FEWEST_ITEMS or any(item.css("ul, ol, dl, table") for item in written):
+        return None
+    if _letters([element]) == _letters(element.css('a[href]:not([href=""])')):  # a menu
         return None
     outline = Outline(element)
     items = [item for item in outline.root.children if item.tag == "li" and item.children]
@@ -57,6 +66,10 @@ def list_in(element: LexborNode) -> Found | None:
     return Found.of("list", [""] * len(columns), [list(row) for row in zip(*columns, strict=True)])
 
 
+def _letters(elements: list[LexborNode]) -> str:
+    return "".join("".join([element.text() for element in elements]).split())
+
+
 def _part(outline: Outline, start: int, end: int) -> Cell:
     return Cell(outline.read(start, end), span=(start, end))
 
@@ -78,22 +91,23 @@ def _gaps(item: Node, outline: Outline) -> list[tuple[str, Span]]:
     return gaps
 
 
-def _definitions(outline: Outline) -> Found | None:
+def _definitions(element: LexborNode) -> Found | None:
     """Terms that end in a colon are one record's keys. Others are rows."""
-    parts = [
-        n for one in outline.root.children for n in (one.children if one.tag == "div" else [one])
-    ]
+    inner = (n for one in element.iter() for n in (one.iter() if one.tag == "div" else [one]))
+    parts = list(dropwhile(lambda n: n.tag != "dt", (n for n in inner if n.tag in ("dt", "dd"))))
+    if len(parts) < 2 * _FEWEST_TERMS or any(n.tag == "dd" and n.css("dl, table") for n in parts):
+        return None
     rows: list[list[Cell]] = []
-    for part in parts:
+    for part, text in zip(parts, texts_in(element, parts), strict=True):
         if part.tag == "dt":
-            term = outline.read(part.start, part.end) or meaning(part.element)
-            rows.append([Cell(term, span=(part.start, part.end)), EMPTY])
-        elif part.tag == "dd" and rows:
-            if any(n.tag in ("dl", "table") for n in part.below()):
-                return None
-            rows[-1][1] = Cell("", span=(rows[-1][1].span[0] or part.start, part.end))
-    rows = [[term, _part(outline, *said.span)] for term, said in rows]
-    if sum(bool(term.text and said.text) for term, said in rows) < max(0.8 * len(rows), 2):
+            rows.append([Cell(text or meaning(part), part), EMPTY])
+        else:
+            before = rows[-1][1]
+            said = one_value(f"{before.text}\n{text}")
+            rows[-1][1] = Cell(said, before.element or part, part)
+    if sum(bool(term.text and said.text) for term, said in rows) < max(
+        0.8 * len(rows), _FEWEST_TERMS
+    ):
         return None
     if all(term.text.endswith(":") for term, _ in rows):
         names = [term.text.rstrip(": ") for term, _ in rows]

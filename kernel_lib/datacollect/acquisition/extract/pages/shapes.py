@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import accumulate
 
 import numpy as np
 
@@ -78,7 +77,9 @@ def _from_banners(body: Rows, held: np.ndarray) -> dict[str, list[Cell]]:
             group = groups[done] = cell
         else:
             notes[done - 1] = _joined(notes[done - 1], cell)
-    groups = list(accumulate(groups[:size], lambda above, own: own if own.text else above))
+    groups = groups[:size]
+    for at in range(1, size):
+        groups[at] = groups[at] if groups[at].text else groups[at - 1]
     added = {"group": groups, "note": notes}
     return {name: cells for name, cells in added.items() if any(cell.text for cell in cells)}
 
