@@ -33,7 +33,7 @@ def test_a_clean_table_has_nothing_to_try():
 def test_the_advisor_offers_cleaning_until_it_is_applied(here):
     task = dc.Task(parcels(), "y", features={"weight_kg": "category", "noise": "number"})
     steps = task.advise().steps.set_index("action")
-    assert steps.loc["clean", "low"] > 0.1 and 'numbers=["weight_kg"]' in steps.loc["clean", "code"]
+    assert steps.loc["clean", "low"] > 0.1 and "numbers=['weight_kg']" in steps.loc["clean", "code"]
     (step,) = task.try_cleaning().steps
     assert task.apply(step).gain == pytest.approx(steps.loc["clean", "gain"], abs=0.1)
     assert (
