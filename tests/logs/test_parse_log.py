@@ -153,6 +153,13 @@ def test_many_names_make_few_shapes_and_the_same_table(forms, monkeypatch):
     pd.testing.assert_frame_equal(found, dc.parse_log(lines))
 
 
+def test_many_messages_of_one_length_are_no_names():
+    words = users(180)
+    texts = [" ".join(words[at : at + 3]) for at in range(0, 180, 3)]
+    lines = [f"01:02:03 INFO a: {text}" for text in [*texts, "too late!"]]
+    assert dc.parse_log(lines)["template"].tolist() == [*texts, "too late!"]
+
+
 def test_many_keys_are_no_names():
     for form in ("a=1 {}=3", '{{"a": 1, "{}": 3}}'):
         assert dc.parse_log([form.format(name) for name in users(60)])["template"].nunique() == 60

@@ -28,7 +28,10 @@ def names_in(chars: np.ndarray, word: np.ndarray, lines: np.ndarray) -> tuple[np
     whole = np.diff(np.append(np.uint64(0), np.cumsum(_mixed(gaps + place) + placed))[firsts])
     free = ~_keys(chars, word, lines, line, stops)
     named = np.zeros(len(starts), bool)
-    named[_scattered(np.flatnonzero(free), line, place, placed, whole)] = True
+    found = _scattered(np.flatnonzero(free), line, place, placed, whole)
+    while len(alone := _alone(found, gaps)) < len(found):
+        found = _scattered(alone, line, place, placed, whole)
+    named[found] = True
     named[_named_elsewhere(words, gaps, named)] = True
     found = np.flatnonzero(named & free)
     return line[found], starts[found], stops[found]
@@ -65,6 +68,12 @@ def _scattered(
         if crowded.all():
             return free
         free = free.compress(crowded)
+
+
+def _alone(found: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+    """Words that vary side by side may be different messages, so they are left to be studied."""
+    joined = (np.diff(found) == 1) & (gaps.take(found[:-1]) == _ONE_SPACE)
+    return np.delete(found, np.flatnonzero(joined)[:, None] + [0, 1])
 
 
 def _named_elsewhere(words: np.ndarray, gaps: np.ndarray, named: np.ndarray) -> np.ndarray:

@@ -15,6 +15,7 @@ from datacollect.core.packed import Packed
 VALUE, NUMBER, ZONE, DATE, CLOCK, NAME = MARKS = "\x11\x12\x13\x14\x15\x16"
 Bytes = np.ndarray  # a number or a truth value for each byte
 _MANY_SHAPES = 50  # and one for twenty lines; with fewer, it costs less to study each
+_LONG_LINE = 2**20  # the search for names takes some fifty bytes for each of its own
 _MARGIN = 8  # so that looking ahead and behind needs no check
 
 
@@ -47,7 +48,7 @@ def shaped(text: bytes) -> Shaped:
     marks = _marks(chars, digit, colon, starts, stops, weight.take(varies))
     piece = _cut(text, chars[_MARGIN:-_MARGIN], starts - _MARGIN, stops - _MARGIN, marks)
     many = len(piece.coded.dictionary) > max(_MANY_SHAPES, len(piece.coded) / 20)
-    return _without_names(piece) if many else piece
+    return _without_names(piece) if many and np.diff(piece.lines).max() < _LONG_LINE else piece
 
 
 def expanded(sizes: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
