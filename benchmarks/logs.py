@@ -5,6 +5,7 @@
 Reads DATA/logs. A line is grouped rightly if its template has exactly the lines of its true one.
 We get the raw lines and return typed fields. Drain3 gets each message without its header, at its
 default settings, and only groups; it is run with and without a mask for words that have digits.
+"with fields" has it give each message's values as well.
 
 Longer logs are drawn from the labelled lines, with numbers of three digits or more made random, so
 that few lines repeat. "varied" has random names as well, which make most lines' wording new.
@@ -42,6 +43,17 @@ def drain(messages, masked=False):
     config.masking_instructions = [MaskingInstruction(r"\S*\d\S*", "*")] * masked
     miner = TemplateMiner(config=config)
     return [miner.add_log_message(message)["cluster_id"] for message in messages]
+
+
+def drain_fields(messages):
+    """With each message's values too, as text."""
+    miner = TemplateMiner(config=TemplateMinerConfig())
+    found = [miner.add_log_message(message)["cluster_id"] for message in messages]
+    templates = {one.cluster_id: one.get_template() for one in miner.drain.clusters}
+    return [
+        miner.extract_parameters(templates[number], message, exact_matching=False)
+        for number, message in zip(found, messages, strict=True)
+    ]
 
 
 def drawn(lines, count, random):
@@ -98,12 +110,13 @@ def main() -> None:
         rows, long = drawn(lines, LONG, random)
         ends = [len(message) for message in messages]
         tails = [line.rstrip()[-ends[row] :] for row, line in zip(rows, long, strict=True)]
-        seconds = fastest(dc.parse_log, long)
+        short, seconds = fastest(dc.parse_log, lines, repeats=20), fastest(dc.parse_log, long)
         found[name] = {
             "accuracy": grouping_accuracy(truth.event, ours),
             "Drain3": grouping_accuracy(truth.event, drain(messages)),
             "masked": grouping_accuracy(truth.event, drain(messages, masked=True)),
-            "speedup, 2,000": fastest(drain, messages) / fastest(dc.parse_log, lines),
+            "speedup, 2,000": fastest(drain, messages, repeats=20) / short,
+            "with fields": fastest(drain_fields, messages, repeats=20) / short,
             "speedup, 100,000": fastest(drain, tails) / seconds,
             "lines/s": round(LONG / seconds, -3),
         }

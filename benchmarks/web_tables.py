@@ -4,8 +4,8 @@ python benchmarks/web_tables.py tables PAGES
 python benchmarks/web_tables.py wrappers PAGES
 python benchmarks/web_tables.py scale
 
-PAGES holds postgresql/ and valgrind/ (the HTML of Debian's postgresql-doc-15 and valgrind) and
-rust/ (that of `rustup component add rust-docs`). pandas needs lxml.
+PAGES holds postgresql/ and valgrind/ (the HTML of Debian's postgresql-doc-15 and valgrind),
+rust/ (that of `rustup component add rust-docs`) and nodejs/ (its API pages). pandas needs lxml.
 """
 
 import random
@@ -18,9 +18,15 @@ from pathlib import Path
 import datacollect as dc
 import pandas as pd
 from selectolax.lexbor import LexborHTMLParser
-from stopwatch import timed
+from stopwatch import fastest, timed
 
-MANUALS = {"PostgreSQL": "postgresql", "Valgrind": "valgrind", "rustc": "rust/rustc"}
+MANUALS = {
+    "PostgreSQL": "postgresql",
+    "Valgrind": "valgrind",
+    "rustc": "rust/rustc",
+    "Node": "nodejs",
+}
+WHOLE = ("print", "all")  # a manual again, on one page
 # What the manuals' generators, DocBook and mdBook, say that a table is.
 DATA = "table.table, table.informaltable, .table-wrapper > table"
 LAYOUT = "table[summary^=Navigation], table.nav, table.blockquote, table.simplelist"
@@ -46,6 +52,13 @@ def read_html(markup, **options):
     return []
 
 
+READERS = {
+    "tables": lambda pages: dc.extract_tables(pages, lists=False),
+    "with lists": dc.extract_tables,
+    "pandas": lambda pages: [table for page in pages for table in read_html(page)],
+}
+
+
 def letters(value):
     return "" if pd.isna(value) else re.sub(r"[\s;\u200b]", "", str(value))
 
@@ -60,16 +73,12 @@ def same_cells(markup):
 
 def tables(folder):
     for name, place in MANUALS.items():
-        files = [f for f in sorted((folder / place).rglob("*.html")) if f.name != "print.html"]
+        files = [f for f in sorted((folder / place).rglob("*.html")) if f.stem not in WHOLE]
         pages = [file.read_text(encoding="utf-8", errors="replace") for file in files]
         pages = [re.sub(r"<\?xml.*?>", "", page) for page in pages if "<table" in page]
-        found, ours = timed(dc.extract_tables, pages, lists=False)
-        lists, both = timed(dc.extract_tables, pages)
-        peer, theirs = timed(lambda pages: [t for page in pages for t in read_html(page)], pages)
-        print(
-            f"{name}: {len(pages)} pages; {len(found)} tables in {ours:.2f} s, with lists ", end=""
-        )
-        print(f"{len(lists)} in {both:.2f} s; pandas {len(peer)} in {theirs:.2f} s")
+        print(f"{name}: {len(pages)} pages")
+        for way, read in READERS.items():
+            print(f"  {way}: {len(read(pages))} frames in {fastest(read, pages):.3f} s")
         for kind, selector in (("data", DATA), ("layout", LAYOUT)):
             found = [{t.mem_id: t.html for t in LexborHTMLParser(p).css(selector)} for p in pages]
             alone = [table for page in found for table in page.values()]
@@ -111,8 +120,8 @@ def scale():
     for rows in (10_000, 100_000):
         body = "".join(f"<tr><td>item {n}<td>{n}<td>{n / 7:.2f}<td><a>x</a>" for n in range(rows))
         page = f"<table><tr><th>a<th>b<th>c<th>d{body}</table>"
-        ours, theirs = timed(dc.extract_tables, page)[1], timed(read_html, page)[1]
-        print(f"{rows:,} rows: {ours:.2f} s, pandas {theirs:.2f} s")
+        ours, theirs = fastest(dc.extract_tables, page), fastest(read_html, page)
+        print(f"{rows:,} rows: {ours:.3f} s, pandas {theirs:.3f} s")
 
 
 if __name__ == "__main__":
