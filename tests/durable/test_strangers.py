@@ -244,10 +244,13 @@ def bearing_its_id():
 
 def test_another_tasks_id_neither_reads_nor_shares_nor_deletes_its_tables():
     mine, theirs = bearing_its_id()
-    assert theirs.share_tables() == 1 and mine._state.table not in theirs._state.journal.shared
+    with pytest.warns(UserWarning, match="not read, shared or deleted"):
+        assert theirs.share_tables() == 1
+    assert mine._state.table not in theirs._state.journal.shared
     with pytest.raises(dc.InputError, match="with this id and other rows"):
         theirs.restore(1)
-    theirs.forget_tables()
+    with pytest.warns(UserWarning, match="not read, shared or deleted"):
+        theirs.forget_tables()
     assert mine.share_tables() == 1
 
 
@@ -276,6 +279,33 @@ def test_tables_as_release_0_2_stored_them_are_found_by_their_rows_or_accepted()
     assert "task.trust(tables=True)" in repr(unlike)
     unlike.trust(tables=True)
     assert "trust" not in repr(unlike) and opened(OTHER, workspace="moved").share_tables() == 2
+
+
+EDITS = [FRAME.assign(size=FRAME["id"] * times) for times in range(2, 10)]
+
+
+def moved_after_edits():
+    """The folder of its tables."""
+    task = opened(EDITS[0], encoder="tfidf")
+    for frame in EDITS[1:]:
+        task.update(frame)
+    Path("project/.datacollect").rename("moved")
+    return task._state.journal.own.folder
+
+
+@pytest.mark.parametrize("passed", [3, -1])
+def test_a_moved_workspace_is_known_by_any_of_its_tables(passed):
+    moved_after_edits()
+    assert opened(EDITS[passed], workspace="moved").data_at(2)["size"].equals(EDITS[1]["size"])
+
+
+def test_a_moved_workspace_says_which_files_are_gone():
+    folder = moved_after_edits()
+    task = opened(EDITS[0], workspace="moved")
+    manifest = json.loads((folder / task._state.journal.values("table")[1]["table"]).read_bytes())
+    (folder / manifest["columns"][-1]["chunks"][0]).unlink()
+    with pytest.raises(dc.InputError, match=f"gone from .*{folder.name}"):
+        task.restore(2)
 
 
 def test_stored_text_stays_text_in_the_script(here):

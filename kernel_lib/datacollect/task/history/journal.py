@@ -16,7 +16,7 @@ from datacollect.task.custody import Custody
 from datacollect.task.history.tables import Tables
 from datacollect.task.record import Record
 
-_COMPARED = 3
+_COMPARED, _COMPARED_ROWS = 3, 200_000
 _WRITERS = f"pandas {pd.__version__}, pyarrow {pa.__version__}"
 
 
@@ -74,10 +74,9 @@ class Notes:
         Only the user has such a table to pass, whereas a forger can copy all that is in a log.
         """
         for folder in self.custody.others():
-            there = Tables(Chunks(folder))
+            there = Tables(OwnChunks(folder))
             sizes = {v["table"]: v["rows"] for v in self.values("table") if v["table"] in there}
-            nearest = sorted(sizes, key=lambda table: abs(sizes[table] - len(frame)))
-            if any(there.is_mostly_in(table, frame) for table in nearest[:_COMPARED]):
+            if any(there.is_mostly_in(table, frame) for table in _likeliest(sizes, len(frame))):
                 self.custody.adopt([folder], lasting=lasting)
 
     def kept_back(self, table: str | None) -> str:
@@ -85,8 +84,9 @@ class Notes:
         if table not in Tables(*map(Chunks, self.custody.others())) or table in self.tables:
             return ""
         return (
-            "Some versions' tables were stored by a task with this id and other rows, so they are "
-            "neither read nor shared. If this workspace is your own, run task.trust(tables=True)."
+            "Some versions' tables were stored by a task with this id and other rows, in another "
+            "place or by release 0.2, so they are not read, shared or deleted. If this workspace "
+            "is your own, run task.trust(tables=True)."
         )
 
     def notes(self) -> list[str]:
@@ -115,3 +115,10 @@ class Notes:
             return None
         later = takewhile(lambda e: e.time > last.time, reversed(self._record.events.values()))
         return None if any(e.action == "restore" for e in later) else last.value["table"]
+
+
+def _likeliest(sizes: dict[str, int], rows: int) -> list[str]:
+    """The first table, as a rerun passes it, the last, and as many others as are quick to read."""
+    tables, most = list(sizes), max(_COMPARED, _COMPARED_ROWS // max([1, *sizes.values()]))
+    nearest = sorted(reversed(tables), key=lambda table: abs(sizes[table] - rows))
+    return list(dict.fromkeys([*tables[:1], *tables[-1:], *nearest[:most]]))

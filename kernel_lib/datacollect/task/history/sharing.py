@@ -1,6 +1,7 @@
 """Handing on a task's tables, taking in a colleague's versions, and deleting stored tables."""
 
 import shutil
+import warnings
 from contextlib import suppress
 
 from datacollect.core.errors import StorageError
@@ -18,6 +19,7 @@ def share_tables(state: State, sensitive: bool) -> int:
     with state.locked() as record:
         journal, names = state.journal, _tables_in(state.journal)
         private = [] if sensitive else record.ever_sensitive
+    _warn_of_others(state)
     # Only the user's own: someone else's list of chunks could give a sensitive column a new name.
     return _copy(journal.private, names, ignored_by_git(journal.shared), private)
 
@@ -29,6 +31,15 @@ def forget_tables(state: State) -> None:
                 shutil.rmtree(store.folder)
         except OSError as error:
             raise StorageError(f"Cannot delete {str(store.folder)!r} ({error}).") from error
+    _warn_of_others(state)
+
+
+def _warn_of_others(state: State) -> None:
+    """A script shows no notes, and would take the job for done."""
+    with state.locked():
+        notes = state.journal.notes()
+    for note in notes:
+        warnings.warn(note, stacklevel=4)
 
 
 def merge_versions(state: State, theirs: Record, new: list[Event]) -> None:

@@ -11,7 +11,7 @@ import pandas as pd
 from datacollect.core.canon import row_marks, spell_all
 from datacollect.core.errors import InputError, StorageError
 from datacollect.core.frames import plain
-from datacollect.store.chunks import Chunks
+from datacollect.store.chunks import Chunks, OwnChunks
 from datacollect.task.history.columns import as_bytes, as_cells
 
 _USUAL_ROWS, _FEWEST_ROWS = 2**15, 2**12  # in a chunk
@@ -54,9 +54,10 @@ class Tables:
     def read(self, table: str | None) -> pd.DataFrame:
         """The table, less any columns that were withheld when it was shared."""
         manifest = self._manifest(table)
-        if table and table in self.stores[0] and not all(map(self._has, _columns_of(manifest))):
+        own = [one for one in self.stores if isinstance(one, OwnChunks) and str(table) in one]
+        if own and not all(map(self._has, _columns_of(manifest))):
             raise InputError(
-                f"Files of this version's table are gone from {str(self.stores[0].folder)!r}. "
+                f"Files of this version's table are gone from {str(own[0].folder)!r}. "
                 "Restore them from a copy, or pass that table to task.update."
             )
         columns = {c["name"]: self._column(c) for c in manifest["columns"] if self._has(c)}
