@@ -110,6 +110,17 @@ def test_a_full_disk_keeps_an_earlier_report_or_recipe(here):
         assert (here / "earlier").read_text() == "kept"
 
 
+def test_saving_over_a_report_or_recipe_keeps_it_private_and_keeps_its_link(here):
+    table = pd.DataFrame({"group": list("abab"), "hired": [1, 0, 1, 1]})
+    audit = dc.audit(table["hired"], None, table["group"])
+    (link := here / "link").symlink_to(file := here / "earlier")
+    for save in (audit.to_html, dc.clean(table).recipe.save):
+        file.write_text("old")
+        file.chmod(0o600)
+        save(link)
+        assert file.read_text() != "old" and file.stat().st_mode & 0o777 == 0o600
+
+
 def test_a_disk_that_fills_halfway_through_a_write_stores_none_of_it(task, here):
     (log,) = here.rglob("*.sqlite")
     with no_room(log.stat().st_size + 5000), pytest.raises(dc.StorageError, match="Nothing was"):

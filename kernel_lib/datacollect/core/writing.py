@@ -1,5 +1,6 @@
 """Write a whole file or leave what was there."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from os import PathLike
@@ -22,6 +23,8 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield draft
+        with suppress(OSError):  # a private file stays so
+            shutil.copymode(path, draft)
         draft.replace(path)
     except OSError as error:
         raise StorageError(

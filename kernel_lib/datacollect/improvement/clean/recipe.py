@@ -61,7 +61,7 @@ class CleaningRecipe:
         return {"format": _FORMAT, "blank": self.blank, "steps": self.steps}
 
     def save(self, path: str | Path) -> None:
-        write_whole(path, json.dumps(self.to_dict(), allow_nan=False))
+        write_whole(Path(path).expanduser().resolve(), json.dumps(self.to_dict(), allow_nan=False))
 
     @staticmethod
     def load(source: str | Path | Mapping[str, Any]) -> "CleaningRecipe":

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -147,7 +148,7 @@ class Audit(Result):
 
         html = page(self, admissible)
         if path is not None:
-            write_whole(path, html)
+            write_whole(Path(path).expanduser().resolve(), html)
         return html
 
     @property
