@@ -56,7 +56,7 @@ def doubted(rare: Mapping[str, str], usual: list[str], valid: int) -> list[Readi
     """
     counts = Counter(starmap(reading, rare.items()))
     garbled, fluent = counts["garbled"], counts["odd"] + counts["name"]
-    closed = garbled >= max(fluent / 2, 4 * valid)
+    closed = garbled >= max(fluent / 4, 4 * valid)
     found = [kind for kind, least in _SLOPPY.items() if garbled < least or not closed]
     everyday = [_is_everyday(word) for word in _words(" ".join(usual)) if word.isalpha()]
     if "word" in found and sum(everyday) >= _PLAIN * len(everyday):
