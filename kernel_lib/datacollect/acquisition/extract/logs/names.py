@@ -72,8 +72,8 @@ def _scattered(
 
 def _alone(found: np.ndarray, gaps: np.ndarray) -> np.ndarray:
     """Words that vary side by side may be different messages, so they are left to be studied."""
-    joined = (np.diff(found) == 1) & (gaps.take(found[:-1]) == _ONE_SPACE)
-    return np.delete(found, np.flatnonzero(joined)[:, None] + [0, 1])
+    joined = np.flatnonzero((np.diff(found) == 1) & (gaps.take(found[:-1]) == _ONE_SPACE))
+    return np.delete(found, np.append(joined, joined + 1))
 
 
 def _named_elsewhere(words: np.ndarray, gaps: np.ndarray, named: np.ndarray) -> np.ndarray:
