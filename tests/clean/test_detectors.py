@@ -182,6 +182,11 @@ def test_k4_ambiguous_dates_are_reported_with_a_way_to_state_the_order():
     assert stated.data["when"].dt.month.tolist() == [3, 5]
 
 
+@pytest.mark.parametrize("last", ["12e345", "9" * 18 + "8"])
+def test_no_conversion_is_offered_for_a_number_that_cannot_be_held(last):
+    assert dc.clean(pd.DataFrame({"x": [*map(str, range(40)), last]})).suggestions.empty
+
+
 def test_a_conversion_follows_repairs_and_loses_no_new_cell():
     result = cleaned(AMOUNTS, "N/A")
     assert result.data["x"].dtype.kind == "O"

@@ -58,16 +58,20 @@ def test_quotes_in_place_are_those_that_a_strict_reader_takes(monkeypatch):
         ("{}.5", "1e-05", 1e-5),
         ("{}.5", "-01.5", "-01.5"),
         ("{}.5", "12E3", "12E3"),
+        ("{}.5", "12e345", "12e345"),
+        ("{}.5", "-inf", float("-inf")),
+        ("{}", "9007199254740993.0", 9007199254740993),
         ("{}.5", "9" * 20, "9" * 20),
         ("2024-01-31 10:00:00.{}", "2024-02-01", pd.Timestamp("2024-02-01")),
         ("2024-01-31 10:00:00.{}", "2024-02-30", "2024-02-30"),
         ("2024-01-31 10:00:00.{}", "2024-02-01T10", "2024-02-01T10"),
+        ("2024-01-31 10:00:00.{}", "9999-12-31 23:59:59.9999999", "9999-12-31 23:59:59.9999999"),
     ],
 )
 def test_the_last_cell_has_its_say(read, distinct, form, last, value):
     cells = [*(form.format(n % distinct) for n in range(3000)), last]
     column = read("k,v\n" + "".join(f'a,"{cell}"\n' for cell in cells))["v"]
-    assert pd.isna(column.iloc[-1]) if value is None else column.iloc[-1] == value
+    assert pd.isna(column.iloc[-1]) if value is None else column.tolist()[-1] == value
     assert (column.iloc[:-1].tolist() == cells[:-1]) == isinstance(value, str)
 
 

@@ -128,3 +128,7 @@ def test_reading_leaves_the_users_own_connections_their_locks(tmp_path):
         with pytest.raises(dc.InputError, match="Close that connection"):
             dc.read_table(path)
         assert fails_elsewhere("import duckdb, sys; duckdb.connect(sys.argv[1])", path)
+
+
+def test_a_code_fence_around_a_table_is_no_row(read):
+    assert read("```csv\nname,n\nAda,1\nBo,2\n```\n") == {"name": ["Ada", "Bo"], "n": [1, 2]}

@@ -16,7 +16,8 @@ class Packed:
     def __init__(self, texts: pa.Array) -> None:
         _, offsets, content = texts.buffers()
         width = np.int32 if pa.types.is_string(texts.type) else np.int64
-        bounds = np.frombuffer(offsets, width, texts.offset + len(texts) + 1)[texts.offset :]
+        count = texts.offset + len(texts) + 1
+        bounds: np.ndarray = np.frombuffer(offsets, width, count)[texts.offset :]
         self.starts, self.ends = bounds[:-1], bounds[1:]
         self.buffer = np.frombuffer(content or b"\0", np.uint8)
         self.bytes = self.buffer[bounds[0] : bounds[-1]]

@@ -64,10 +64,18 @@ def iso_dates(cells: pa.Array) -> pa.Array | None:
 
 def _cast(cells: pa.Array, zone: str | None) -> pa.Array | None:
     for unit in ("us", "ns"):
+        if unit == "ns" and not _fits_nanoseconds(cells):
+            break
         with suppress(pa.ArrowInvalid):  # no such day, or more digits than the unit has
             cells[:HEAD_CELLS].cast(pa.timestamp(unit, zone))
             return cells.cast(pa.timestamp(unit, zone))
     return None
+
+
+def _fits_nanoseconds(cells: pa.Array) -> bool:
+    """Arrow 17 reads a time beyond these years as one within them."""
+    ends = pc.min_max(cells).as_py()
+    return bool(ends["min"] >= "1678" and ends["max"] < "2262")
 
 
 def readings(cells: pa.Array) -> dict[str, pa.Array]:
@@ -85,7 +93,7 @@ def readings(cells: pa.Array) -> dict[str, pa.Array]:
     for order in (DAY_FIRST, MONTH_FIRST):
         try:
             found[order] = pa.array([_moment(fields, order) for fields in parsed])
-        except (ValueError, KeyError):
+        except (ValueError, KeyError, OverflowError):
             continue
     if len(found) == 2 and (found[DAY_FIRST] == found[MONTH_FIRST] or "dotted" in parsed[0]):
         found = {"": found[DAY_FIRST]}

@@ -21,7 +21,7 @@ HEAD_ROWS = 60
 _BELOW = 25  # rows that show what a column holds
 _MOST_NOTES = 30
 _NOTE = re.compile(
-    r"(?i)(sources?|notes?|footnotes?|fuente|quelle)\s*:|[#*©†]+\s|\(?\d+ rows?\b"
+    r"(?i)(sources?|notes?|footnotes?|fuente|quelle)\s*:|[#*©†]+\s|\(?\d+ rows?\b|```$"
     r"|(generated|exported|printed|downloaded) (on|by|at|from)\b|end of (report|file|data)"
 )
 _TOTAL = re.compile(r"(?i)(grand )?totals?\b|(sum|summe|(ins)?gesamt)\W*$")

@@ -65,8 +65,8 @@ def _plain(cells: pa.Array) -> pa.Array | None:
 
 def _is_long_and_whole(cells: pa.Array) -> bool:
     """Whether these are ids written with .0, which are too long for a float."""
-    zeros = r"^-?(0|[1-9]\d{0,17})\.0+$"
-    return all_match(cells, zeros) and not all_match(cells, r"^-?\d{1,15}\.")
+    zeros = r"^-?(0|[1-9]\d{0,17})(\.0+)?$"
+    return all_match(cells, zeros) and not all_match(cells, r"^-?\d{1,15}(\.|$)")
 
 
 class Numbers:
@@ -115,7 +115,7 @@ class Numbers:
         return str(self._cells.filter(pc.match_substring_regex(self._cells, "[.,]"))[0])
 
     def read(self, decimal: str) -> pa.Array | None:
-        """The numbers, or None if they are whole and too long to be held exactly."""
+        """The numbers, or None if one is beyond a float, or all are whole and one beyond int64."""
         cells = self._cells
         if self._plain is not None and (self.whole or decimal == "."):
             return self._plain
@@ -125,9 +125,10 @@ class Numbers:
         if self._percent:
             return pa.array(np.round(pc.cast(cells, pa.float64()).to_numpy(False) / 100, 14))
         try:
-            return pc.cast(cells, pa.int64() if all_match(cells, r"^-?\d+$") else pa.float64())
+            values = pc.cast(cells, pa.int64() if all_match(cells, r"^-?\d+$") else pa.float64())
         except pa.ArrowInvalid:
             return None
+        return values if all_match(cells.filter(pc.is_inf(values)), "nf$") else None
 
 
 def as_pandas(values: pa.Array | pa.ChunkedArray) -> pd.Series:

@@ -37,9 +37,11 @@ def conversion_of(column: Column, dayfirst: bool | None) -> Conversion | None:
             first = {"": "", dates.DAY_FIRST: ", day first", dates.MONTH_FIRST: ", month first"}
             rule = {"op": "convert", "to": "dates", "order": order}
             return Conversion(rule, "dates", f"Every cell is a date{first[order]}.")
-    elif all(map(looks_like_number, column.sample)) and (marks := Numbers(_present(column)).marks):
-        rule = {"op": "convert", "to": "numbers", "decimal": marks[0]}
-        return Conversion(rule, "numbers", "Every cell is a number.")
+    elif all(map(looks_like_number, column.sample)):
+        numbers = Numbers(_present(column))
+        if numbers.marks and numbers.read(numbers.marks[0]) is not None:
+            rule = {"op": "convert", "to": "numbers", "decimal": numbers.marks[0]}
+            return Conversion(rule, "numbers", "Every cell is a number.")
     return None
 
 
