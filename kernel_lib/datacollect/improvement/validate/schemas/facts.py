@@ -83,7 +83,8 @@ def facts_of(values: pd.Series, column: Column, draw: Draw) -> Facts:
         if rule in rules and cells.known and (broken := find(cells, column)).any():
             breaches[rule] = Breach.of(cells, broken, start)
     rows = cells.drawn(draw) if "drift" in rules else np.empty(0, int)
-    drawn = pd.Series(values.array.take(rows), draw.lots[rows], values.dtype, copy=False)
+    stored = values.to_numpy() if isinstance(values.dtype, np.dtype) else values.array
+    drawn = pd.Series(stored.take(rows), draw.lots[rows], values.dtype, copy=False)
     return Facts(
         cells.type,
         cells.stored if blanks < len(cells) else None,
