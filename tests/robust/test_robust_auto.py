@@ -3,8 +3,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from datacollect.improvement.robust.denoise.remainders import fit_remainder
-from datacollect.improvement.robust.denoise.smoother import Smoother
+from datacollect.improvement.robust.denoise.smoother import Lift, Smoother, smoother_for
 from datacollect.improvement.robust.reading import pose
+from datacollect.models.linear import Linear
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import config_context
@@ -75,6 +76,25 @@ def test_unseen_scores_are_those_of_a_fit_without_the_row(seed):
     moved = targets + 5 * (np.arange(30) == 0)[:, None]
     # Scores are about the mean of all targets, which is all that a row's own target moves.
     assert smoother(moved).unseen[0] == pytest.approx(smoother(targets).unseen[0], abs=0.03)
+
+
+def test_many_landmarks_are_taken_only_for_a_winding_border():
+    x = np.random.default_rng(0).normal(size=(2000, 6)).astype("f4")
+    plain = x[:, 0] + np.random.default_rng(1).normal(size=2000)
+    lifts = (
+        smoother_for(x, np.eye(2)[1 * (score > 0)], np.ones(2000), False, 0)[0]
+        for score in (plain, np.sin(x[:, :3].sum(axis=1)))
+    )
+    assert [len(lift.landmarks) for lift in lifts] == [64, 300]
+
+
+@pytest.mark.parametrize("axes", [None, np.eye(6, 4, dtype="f4")])
+def test_scores_are_those_of_lifted_rows(axes):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(50, 6)).astype("f4")
+    lift = Lift(x[:9], axes)
+    model = Linear(rng.normal(size=(lift(x).shape[1], 3)), np.arange(3.0))
+    assert lift.scores(x, model) == pytest.approx(model.scores(lift(x)), abs=1e-4)
 
 
 def test_many_classes_in_a_row_are_not_taken_for_wrong_labels():

@@ -36,7 +36,8 @@ def as_data(X: Any) -> pd.DataFrame | np.ndarray:
     else:
         try:
             array = np.asarray(X, dtype=object if isinstance(X, list | tuple) else None)
-            if not any(isinstance(cell, str) for cell in array.flat[:_FITTED_ON]):
+            cells = () if array.dtype.kind in "biuf" else array.flat[:_FITTED_ON]
+            if not any(isinstance(cell, str) for cell in cells):
                 return check_array(array, dtype=np.float32, ensure_all_finite=False, allow_nd=True)
         except ValueError as error:
             raise InputError(f"X is not a table or an array of numbers. {error}") from error
@@ -64,11 +65,17 @@ class Encoder:
         self.images = [name for name, kind in kinds.items() if kind == "image"]
 
     def _fit_array(self, sample: np.ndarray) -> None:
-        """A table's columns become standard scores, and its flags 0 or 1."""
-        known = np.ma.masked_invalid(sample.reshape(len(sample), -1), copy=False)
-        self.fill, spread = known.mean(axis=0).filled(0), known.std(axis=0).filled(0)
-        low, high = known.min(axis=0).filled(0), known.max(axis=0).filled(0)
-        flags = ((known == low) | (known == high)).filled(True).all(axis=0)
+        """A table's columns become standard scores, and its flags 0 or 1. It spoils `sample`."""
+        cells = sample.reshape(len(sample), -1)
+        blank = ~np.isfinite(cells)
+        counts = (len(cells) - np.count_nonzero(blank, axis=0)).clip(1)
+        cells[blank] = 0
+        self.fill = (cells.sum(axis=0, dtype=float) / counts).astype(np.float32)
+        cells -= self.fill
+        cells[blank] = 0
+        spread = np.sqrt(np.einsum("ij,ij->j", cells, cells, dtype=float) / counts)
+        low, high = cells.min(axis=0), cells.max(axis=0)
+        flags = ((cells == low) | (cells == high) | blank).all(axis=0)
         alike = spread.max() < _ALIKE * np.quantile(spread, 0.75) and flags.mean() < 0.5
         self.embedded = sample.ndim > 2 or bool(len(spread) > _NARROW and alike)
         units = np.where(flags, high - low, spread)
@@ -93,16 +100,17 @@ class Encoder:
 
     def _features(self, array: np.ndarray) -> Features:
         dense = array.reshape(len(array), -1)
-        dense = np.where(np.isfinite(dense), dense, self.fill.astype(np.float32))
+        dense = np.where(np.isfinite(dense), dense, self.fill)
         if not self.embedded:
             dense = _drawn_in((dense - self.fill) / self.units) / len(self.units) ** 0.5
-            dense = dense.astype(np.float32)
         return Features(dense, np.empty((len(array), 0), dtype=object), np.full(len(array), -1))
 
 
 def _drawn_in(scores: np.ndarray) -> np.ndarray:
-    inner = scores.clip(-4, 4)
-    return inner + np.arcsinh(scores - inner)
+    far = np.abs(scores) > 4
+    inner = scores[far].clip(-4, 4)
+    scores[far] = inner + np.arcsinh(scores[far] - inner)
+    return scores
 
 
 def _pixels(images: pd.Series, side: int) -> np.ndarray:

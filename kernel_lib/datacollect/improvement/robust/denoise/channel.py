@@ -1,6 +1,7 @@
 """From scores to the chances of true classes, and from those by a table of mistakes to labels."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.optimize import minimize
@@ -38,7 +39,7 @@ class Channel:
         k = self.k
         return self.theta[2 + k : 2 + 2 * k], self.theta[2 + 2 * k :].reshape(k, k)
 
-    @property
+    @cached_property
     def rates(self) -> np.ndarray:
         """True class x label."""
         own, others = self.offsets
@@ -50,8 +51,11 @@ class Channel:
 
     def evidence(self, problem: Problem) -> np.ndarray:
         """Rows x true classes: the chance of the row's label, and 0 against a verified class."""
-        chances = np.vstack([self.rates.T, np.ones(self.k)]).astype(np.float32)[problem.given]
-        chances[problem.clean] *= problem.y[problem.clean, None] == np.arange(self.k)
+        table = np.ones((self.k, self.k + 1), np.float32)  # the last is for a row with no label
+        table[:, :-1] = self.rates
+        chances = table.take(problem.given, axis=1).T
+        verified = problem.clean.nonzero()[0]
+        chances[verified] *= problem.y[verified, None] == np.arange(self.k)
         return chances
 
 
@@ -68,7 +72,7 @@ def fit_channel(scores: np.ndarray, problem: Problem, start: Channel) -> Channel
     n, k = scores.shape
     weights = problem.weights.astype(np.float32)
     labels = (problem.given[:, None] == np.arange(k)) * weights[:, None]
-    scores = np.asfortranarray(scores)
+    scores, mistakes = np.asfortranarray(scores), 1 - np.eye(k)
     # Each step is scaled to the curvature that is to be expected, so a few steps suffice.
     curvature = [[n / 20, n / 10], [n / k / 10] * k, [n / k / 10 + _ALIKE_RATES] * k]
     unit = np.concatenate([*curvature, [n / k / k / 20 + _ALIKE_MISTAKES] * k * k]) ** -0.5
@@ -78,23 +82,23 @@ def fit_channel(scores: np.ndarray, problem: Problem, start: Channel) -> Channel
         before, after, losses = weigh(channel.logits(scores), channel.evidence(problem))
         pull, counts, rates = before - after, after.T @ labels, channel.rates
         (own, others), bias, odds = channel.offsets, channel.bias, channel.theta[1]
-        right, wrong = np.diag(rates), counts.sum(axis=1) - np.diag(counts)
-        to_right = counts.sum(axis=1) * right - np.diag(counts)
-        to_others = (rates * (wrong / (1 - right))[:, None] - counts) * (1 - np.eye(k))
+        right, totals = rates.diagonal(), counts.sum(axis=1)
+        wrong, to_right = totals - counts.diagonal(), totals * right - counts.diagonal()
+        to_others = (rates * (wrong / (1 - right))[:, None] - counts) * mistakes
         squares = _SMALL_BIAS * bias @ bias + _ALIKE_RATES * own @ own
         squares += _ALIKE_MISTAKES * np.square(others).sum()
-        slope = np.r_[
-            (weights @ (pull * scores)).sum(),
-            to_right.sum() - _TRUSTED_ROWS * expit(-odds),
+        slope = [
+            [(weights @ (pull * scores)).sum(), to_right.sum() - _TRUSTED_ROWS * expit(-odds)],
             weights @ pull + _SMALL_BIAS * bias,
             to_right + _ALIKE_RATES * own,
             (to_others + _ALIKE_MISTAKES * others).ravel(),
         ]
-        return weights @ losses + squares / 2 - _TRUSTED_ROWS * np.log(expit(odds)), slope * unit
+        value = weights @ losses + squares / 2 - _TRUSTED_ROWS * np.log(expit(odds))
+        return value, np.concatenate(slope) * unit
 
     least = logit(0.1 + 0.9 / k)  # a label is right more often than by chance
     bounds = [(0, None), (least / unit[1], 7 / unit[1])] + [(None, None)] * (len(unit) - 2)
-    options = {"maxiter": _STEPS, "gtol": 0.05, "ftol": 1e-6}
+    options = {"maxiter": _STEPS, "gtol": 0.1, "ftol": 1e-6}
     found = minimize(
         loss, start.theta / unit, jac=True, method="L-BFGS-B", bounds=bounds, options=options
     )

@@ -7,14 +7,13 @@ import numpy as np
 
 from datacollect.core.progress import chunks
 from datacollect.improvement.robust.denoise.channel import Channel, fit_channel, weigh
-from datacollect.improvement.robust.denoise.remainders import Remainder
-from datacollect.improvement.robust.denoise.smoother import Lift, Smoother
+from datacollect.improvement.robust.denoise.remainders import Remainder, suits_trees
+from datacollect.improvement.robust.denoise.smoother import Lift, smoother_for
 from datacollect.improvement.robust.problem import Problem, Rows
 from datacollect.models.linear import Linear, softmax
 
 _ROUNDS = 4
 _BOLDNESS = 2  # once the labels are corrected
-_ROWS_AT_ONCE = 8192
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +24,7 @@ class Denoised:
     remainder: Remainder | None = None
 
     def __call__(self, rows: Rows) -> np.ndarray:
-        parts = np.array_split(rows.x, 1 + len(rows) // _ROWS_AT_ONCE)
-        scores = np.concatenate([self.model.scores(self.lift(part)) for part in parts])
-        logits = self.channel.logits(scores.astype(float))
+        logits = self.channel.logits(self.lift.scores(rows.x, self.model).astype(float))
         return softmax(self.remainder(rows, logits) if self.remainder else logits)
 
 
@@ -40,9 +37,10 @@ class Round:
 
 
 def infer(problem: Problem, seed: int) -> Iterator[Round]:
-    lift = Lift(problem.rows.x, np.random.default_rng(seed))
-    smoother = Smoother(lift(problem.rows.x), problem.weights)
     truth = np.eye(problem.n_classes, dtype=np.float32)[problem.y]
+    lift, smoother = smoother_for(
+        problem.rows.x, truth, problem.weights, suits_trees(problem), seed
+    )
     channel = Channel.start(problem.n_classes)
     for step in chunks(_ROUNDS, 1, "Inferring the true classes"):
         smoothed = smoother(truth, _BOLDNESS if step.start else 1)

@@ -10,7 +10,11 @@ from datacollect.models.linear import Linear
 from datacollect.models.neighbors import squared_distances
 
 _WIDEST = 512
+_FIRST_LANDMARKS = 64  # for each class but one
 _ROWS_PER_LANDMARK, _FEWEST_LANDMARKS, _MOST_LANDMARKS = 8, 300, 1000
+_MOST_BESIDE_TREES = 400
+_LATEST = 16
+_IN_USE = 0.06  # a fit that keeps this share of what the latest landmarks add gains from more
 _FAINTEST = 1e-5  # an eigenvalue, beside the largest
 _POWERS = np.array([0.25, 0.5, 0.75, 1, 1.5, 2])
 _STRENGTHS = np.geomspace(0.003, 300, 26)
@@ -20,31 +24,38 @@ _ROWS_AT_ONCE = 4096
 class Lift:
     """A row's own features, beside Nyström features of a Gaussian kernel."""
 
-    def __init__(self, x: np.ndarray, rng: np.random.Generator) -> None:
-        count = np.clip(len(x) // _ROWS_PER_LANDMARK, _FEWEST_LANDMARKS, _MOST_LANDMARKS)
-        order = rng.permutation(len(x))
-        self.unit = np.float32(x.shape[1] ** -0.5)
-        self.landmarks = x[order[:count]] * self.unit
-        self.axes = None
-        if x.shape[1] > _WIDEST:
-            sample = x[order[:_ROWS_AT_ONCE]]
-            self.axes = randomized_svd(sample, _WIDEST, n_iter=1, random_state=0)[2].T
+    def __init__(self, landmarks: np.ndarray, axes: np.ndarray | None) -> None:
+        self.unit = np.float32(landmarks.shape[1] ** -0.5)
+        self.landmarks, self.axes = landmarks * self.unit, axes
         kernel = self._kernel(self.landmarks).astype(float) + 1e-3 * np.eye(len(self.landmarks))
         inverse = linalg.lapack.dtrtri(linalg.cholesky(kernel))[0]
         self.root = (inverse * 1.3).astype(np.float32)  # so that both halves vary about alike
 
     def _kernel(self, x: np.ndarray) -> np.ndarray:
-        return np.exp(squared_distances(x, self.landmarks).clip(0, 40) / -2)
+        logs = squared_distances(x, self.landmarks)
+        logs *= -0.5
+        return np.exp(logs.clip(-20, 0, out=logs), out=logs)
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
         x = x * self.unit
         return np.hstack([x if self.axes is None else x @ self.axes, self._kernel(x) @ self.root])
+
+    def scores(self, x: np.ndarray, model: Linear) -> np.ndarray:
+        """What a model of lifted rows says, at far less than the cost of lifting them."""
+        own, lifted = np.split(model.coef, [-len(self.root)])
+        own, lifted = own if self.axes is None else self.axes @ own, self.root @ lifted
+        parts = np.array_split(x * self.unit, 1 + len(x) // _ROWS_AT_ONCE)
+        return (
+            np.vstack([part @ own + self._kernel(part) @ lifted for part in parts])
+            + model.intercept
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Smoothed:
     unseen: np.ndarray  # each row's scores, from a fit without it
     model: Linear  # on lifted rows
+    in_use: float  # how much it keeps of what the last features add to the others
 
 
 class Smoother:
@@ -79,4 +90,27 @@ class Smoother:
         coef = self.axes @ (kept * parts)
         unseen = (self.basis @ (kept * parts) - own * z) / (1 - own)
         unseen += self.weights * z / n  # or the mean of the others would speak against each label
-        return Smoothed(unseen, Linear(coef, -self.center @ coef))
+        latest = np.square(self.axes[-_LATEST:]).sum(axis=0)
+        in_use = float(latest @ kept[:, 0] / (latest.sum() or 1))
+        return Smoothed(unseen, Linear(coef, -self.center @ coef), in_use)
+
+
+def smoother_for(
+    x: np.ndarray, targets: np.ndarray, weights: np.ndarray, trees: bool, seed: int
+) -> tuple[Lift, Smoother]:
+    """Landmarks are most of the cost, so many are taken only if the fit uses up a few.
+
+    With `trees` to follow, fewer are enough.
+    """
+    order, axes = np.random.default_rng(seed).permutation(len(x)), None
+    if x.shape[1] > _WIDEST:
+        axes = randomized_svd(x[order[:_ROWS_AT_ONCE]], _WIDEST, n_iter=1, random_state=0)[2].T
+    limit = _MOST_BESIDE_TREES if trees else _MOST_LANDMARKS
+    many = np.clip(len(x) // _ROWS_PER_LANDMARK, _FEWEST_LANDMARKS, limit)
+    few = _FIRST_LANDMARKS * (targets.shape[1] - 1)
+    for count in (few, many) if 2 * few < many else (many,):
+        lift = Lift(x[order[:count]], axes)
+        smoother = Smoother(lift(x), weights)
+        if count == many or smoother(targets).in_use < _IN_USE:
+            break
+    return lift, smoother
