@@ -15,12 +15,14 @@
   document.body.style.height = "100vh"; // at 0, axe takes all text as hidden and skips its contrast
 
   const unanswered = new Map(); // each request, with its view's comm
+  const crashes = []; // replies with an exception's name, which a view may show as a mere note
 
   sessionContext.session.kernel.anyMessage.connect((_, { msg, direction }) => {
     const { data, comm_id } = msg.content;
     const call = data?.content?.call;
     if (call && direction === "send") unanswered.set(call, comm_id);
     else unanswered.delete(call);
+    if (/^\w+(Error|Exception): /.test(data?.content?.error)) crashes.push(data.content.error);
     if (msg.header.msg_type !== "comm_close") return;
     for (const [call, comm] of unanswered) if (comm === comm_id) unanswered.delete(call);
   });
@@ -57,6 +59,7 @@
     darken(on) {
       dark.media = on ? "all" : "not all";
       document.body.dataset.jpThemeLight = `${!on}`;
+      document.body.style.colorScheme = on ? "dark" : "light";
     },
     async faults(selector) {
       await frame();
@@ -74,6 +77,7 @@
         ...all(`:is(${selector}) :is(${PLANTED})`).map((part) => `markup: ${brief(part)}`),
         ...roots.flatMap(spills).map((part) => `overflow: ${brief(part)}`),
         ...errors.map((line) => `error: ${line.textContent}`),
+        ...crashes.splice(0).map((error) => `crash: ${error}`),
       ];
     },
   };

@@ -47,7 +47,7 @@ def test_workers_are_judged_disputes_settled_and_a_batch_comes_back(open_noteboo
     view.get_by_role("tab", name="Next answers").press("Enter")
     view.get_by_role("spinbutton", name="Answers").fill("10")
     view.get_by_role("spinbutton", name="Answers").press("Enter")
-    expect(view.get_by_text("answers to ask for, for 0.50")).to_be_visible()
+    expect(view.get_by_text("answers to ask for, at a cost of 0.50")).to_be_visible()
 
     view.get_by_role("tab", name="Batch").press("Enter")
     view.get_by_role("combobox", name="Rows").select_option("plan")

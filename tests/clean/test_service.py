@@ -110,4 +110,4 @@ def test_with_a_target_suspects_are_ranked_and_the_gain_is_measured(shops, revie
     screen = service.op_decide(screen["at"], False, {"position": 2, "place": 4})
     assert [cell["column"] for cell in screen["cells"]] == ["plan"]
     outcome = service.op_measure(screen["at"])["goal"]["outcome"]
-    assert outcome["repairs"][0][:2] == ["as is", "+0.000"]
+    assert outcome["repairs"][0].items() >= {"name": "as is", "gain": 0}.items()

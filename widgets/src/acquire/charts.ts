@@ -1,7 +1,7 @@
 /** The charts that a plan and a purchase share. */
 
 import { type Child, h } from "../shared/dom";
-import { figure, signed } from "../shared/figures";
+import { figure, scoreText, signed } from "../shared/figures";
 import { count, note, scrolling } from "../shared/parts";
 import { type Column, table } from "../shared/table";
 import { type Gain, type Slice, scaleOf } from "./state";
@@ -20,7 +20,8 @@ const stretch = (from: number, to: number, kind = "") =>
   h("b", { class: kind, style: `left: ${from}%; width: ${to - from}%` });
 const track = (...marks: Child[]) => h("div", { class: "dc-track", "aria-hidden": true }, ...marks);
 const key = (kind: string, title: string) => h("span", { class: "dc-line" }, dot(kind), title);
-const change = (value: number) => signed(value, (size) => figure(+size.toFixed(4)));
+const change = (value: number) =>
+  signed(value, (size) => (size < 1 ? size.toFixed(4) : figure(size)));
 
 /** A line per slice: its rows with those added, and its loss before and after. */
 export function slicesChart(slices: Slice[], loss: string, added: string, marks: Mark[]): Node[] {
@@ -39,7 +40,7 @@ export function slicesChart(slices: Slice[], loss: string, added: string, marks:
   const number = (mark: Mark): Column<Slice> => ({
     title: TITLES[mark],
     width: "78px",
-    cell: (slice) => (typeof slice[mark] === "number" ? figure(slice[mark]) : "–"),
+    cell: (slice) => (typeof slice[mark] === "number" ? scoreText(slice[mark]) : "–"),
   });
   const columns: Column<Slice>[] = [
     { title: "Slice", width: "18%", cell: ({ name }) => h("span", { title: name }, name) },

@@ -1,7 +1,7 @@
 /** A plan, which follows the budget and the method as they are changed. */
 
 import { h } from "../shared/dom";
-import { figure } from "../shared/figures";
+import { scoreText } from "../shared/figures";
 import {
   button,
   count,
@@ -28,7 +28,7 @@ const TITLES: Record<string, string> = {
 };
 
 function comparison({ plans, now, method, loss }: Plan): HTMLElement {
-  const change = (from: number, to: number) => `${figure(from)} → ${figure(to)}`;
+  const change = (from: number, to: number) => `${scoreText(from)} → ${scoreText(to)}`;
   return table(
     "Plans",
     [

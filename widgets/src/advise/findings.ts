@@ -1,6 +1,6 @@
 import { curveChart } from "../shared/chart";
 import { type Child, h } from "../shared/dom";
-import { change, figure, span } from "../shared/figures";
+import { change, metricName, scoreText, span } from "../shared/figures";
 import { count, insertButton, note, nothing } from "../shared/parts";
 import type { Host } from "../shared/transport";
 import type { Advice, Step } from "./state";
@@ -10,8 +10,8 @@ const duration = (minutes: number): string =>
 
 export function score({ score, metric, curve, forecast, warnings }: Advice): HTMLElement {
   const { value, low, high, n, baseline } = score;
-  const name = metric.replaceAll("_", " ");
-  const interval = low === null || high === null ? "" : `${figure(low)} to ${figure(high)} `;
+  const name = metricName(metric);
+  const interval = low === null || high === null ? "" : `${scoreText(low)} to ${scoreText(high)} `;
   return h(
     "section",
     { class: "dc-advice-score" },
@@ -21,7 +21,7 @@ export function score({ score, metric, curve, forecast, warnings }: Advice): HTM
       : h(
           "div",
           {},
-          h("p", {}, h("strong", { class: "dc-advice-figure" }, figure(value)), ` ${name}`),
+          h("p", {}, h("strong", { class: "dc-advice-figure" }, scoreText(value)), ` ${name}`),
           h(
             "p",
             { class: "dc-note", title: "95% interval" },

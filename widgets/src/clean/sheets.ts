@@ -155,7 +155,7 @@ export function grid(state: State, actions: Actions): HTMLElement {
   };
   const shown = columns.map((title, place) => ({
     title,
-    width: "140px",
+    width: "115px",
     cell: (row: Screen["rows"][number]) => value(row, place),
   }));
   return table(

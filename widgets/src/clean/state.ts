@@ -1,3 +1,4 @@
+import type { Gain } from "../shared/gain";
 import type { Progress } from "../shared/progress";
 
 export type Tab = "changes" | "suspects" | "suggestions" | "table" | "model";
@@ -32,9 +33,14 @@ export interface Cell {
 
 export type Row = { position: number; label: string; old: string[]; new: string[] };
 
+export interface Repair extends Pick<Gain, "gain" | "low" | "high"> {
+  name: string;
+  weight: number;
+}
+
 export interface Goal {
   target: string;
-  outcome: { headline: string; repairs: string[][]; notes: string[] } | null;
+  outcome: { gain: Gain; repairs: Repair[]; notes: string[] } | null;
 }
 
 export interface Screen {

@@ -16,11 +16,10 @@ import { type Context, labeled, percent, select, tile, wording } from "./parts";
 import type { Ask, State } from "./state";
 
 const ASKS: Column<Ask>[] = [
-  { title: "Item", cell: (ask) => ask.name, width: "10%" },
-  { title: "", cell: (ask) => wording(ask.cells) },
+  { title: "Item", cell: (ask) => [ask.name, wording(ask.cells)].filter(Boolean).join(" · ") },
   { title: "Answers", cell: (ask) => count(ask.answers), width: "66px" },
   { title: "Confidence", cell: (ask) => percent(ask.confidence), width: "86px" },
-  { title: "Ask", cell: (ask) => ask.worker || "anyone new", width: "18%" },
+  { title: "Ask", cell: (ask) => ask.worker || "anyone new", width: "110px" },
 ];
 
 const number = (title: string, value: number, limits: object) =>
@@ -29,7 +28,7 @@ const number = (title: string, value: number, limits: object) =>
 function planned({ plan }: State): Child[] {
   if (!plan) return [];
   const { settled = 0, open = 0, exhausted = 0 } = plan.status;
-  const cost = plan.cost === null ? "" : `, for ${plan.cost.toFixed(2)}`;
+  const cost = plan.cost === null ? "" : `, at a cost of ${plan.cost.toFixed(2)}`;
   const tiles = [
     tile(count(settled), "items are settled"),
     tile(count(open), "need another answer"),

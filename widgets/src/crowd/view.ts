@@ -67,8 +67,12 @@ export const mountCrowd = opening<Report>(
         { class: "dc-line" },
         part(h("div"), (s) => [s.report], heading),
         activity(context),
-        button("Refresh", actions.refresh),
-        insertButton(host, () => `${store.get().report.code}result`),
+        h(
+          "div",
+          { class: "dc-line" },
+          button("Refresh", actions.refresh),
+          insertButton(host, () => `${store.get().report.code}result`),
+        ),
       ),
       part(
         nav,

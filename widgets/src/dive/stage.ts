@@ -125,7 +125,8 @@ export function createStage(
 
   function resize(): void {
     const height = geometry.heightFor(scene, element.clientWidth);
-    element.style.height = `${Math.round(clamp(height, LEAST_HEIGHT, MOST_HEIGHT))}px`;
+    const least = Math.min(LEAST_HEIGHT, 0.7 * element.clientWidth);
+    element.style.height = `${Math.round(clamp(height, least, MOST_HEIGHT))}px`;
     redraw(true);
   }
 

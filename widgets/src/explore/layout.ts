@@ -18,7 +18,7 @@ const TABS: [Tab, string][] = [
 function viewsOf({ views, sides, considered, level, wealth }: Findings, host: Host): Child[] {
   const rule =
     `The top ${count(views.length)} of ${counted(considered, "view")}. Beyond chance means ` +
-    `p < ${level.toExponential(0)}, which allows for all of them and for earlier questions. ` +
+    `p < ${+level.toPrecision(1)}, which allows for all of them and for earlier questions. ` +
     `Alpha left for later ones: ${+wealth.toPrecision(2)}.`;
   const none = "Nothing here is beyond chance. Random rows would differ about as much.";
   return [

@@ -1,7 +1,7 @@
 /** The parts of the view. A source only ever becomes text nodes. */
 import { type Child, h, reveal } from "../shared/dom";
 import { seriesColor } from "../shared/histogram";
-import { button, count, counted, note, scrolling } from "../shared/parts";
+import { answerButton, button, count, counted, note, scrolling } from "../shared/parts";
 import type { Actions, Excerpt, Overview, Sheet } from "./state";
 
 const tint = (column: number) => `--dc-tint: ${seriesColor(column)}`;
@@ -19,11 +19,8 @@ export function excerpt({ pieces }: Excerpt, names: string[] = []): HTMLElement 
 export function question(overview: Overview, actions: Actions): Child[] {
   const { question, open, answered, further } = overview;
   const quiet = { look: "dc-quiet" };
-  const verdict = (right: boolean, title: string, key: string) => {
-    const made = button(title, () => actions.answer(right), { look: "dc-class", key });
-    made.append(made.children[0] as Element); // the key comes first, as on the labeler's classes
-    return made;
-  };
+  const verdict = (right: boolean, title: string, key: string) =>
+    answerButton(title, () => actions.answer(right), key);
   return [
     h("h4", { "aria-live": "polite" }, question?.prompt ?? "No question is left"),
     question && note(`${question.origin.where}. ${question.hint}`),

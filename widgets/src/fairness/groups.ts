@@ -35,7 +35,7 @@ function groupsTable({ actions }: Context, s: State): HTMLElement {
     );
   const rates = Object.entries(figures).filter(([name]) => !COMPLEMENTS.includes(name));
   const columns: Column<[number, Group]>[] = [
-    { title: "Group", width: "16%", cell: ([, group]) => groupLabel(group) },
+    { title: "Group", cell: ([, group]) => groupLabel(group) },
     { title: "Size", cell: ([, group]) => opener(group, null, group.size) },
     ...rates.map(([name, each]) => ({
       title: title(name),
@@ -53,7 +53,7 @@ function groupsTable({ actions }: Context, s: State): HTMLElement {
       cell: ([at, group]: [number, Group]) => opener(group, name, each[at] ?? 0),
     })),
   ];
-  return scrolling("dc-fair-table", table("Groups", columns, [...groups.entries()]));
+  return scrolling("dc-fair-table dc-fair-groups", table("Groups", columns, [...groups.entries()]));
 }
 
 function behind(context: Context, s: State): Child[] {

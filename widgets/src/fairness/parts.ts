@@ -23,7 +23,7 @@ export const title = (name: string) =>
 const QUANTITY = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 4 });
 
 export const quantity = (value: Maybe) => (value === null ? "–" : QUANTITY.format(value));
-export const share = (value: Maybe) => (value === null ? "–" : value.toFixed(3));
+export const share = (value: Maybe) => (value === null ? "–" : value.toFixed(3).replace("-", "−"));
 export type Format = typeof share;
 export const formatOf = (s: State): Format => (s.measured.shares ? share : quantity);
 export const shift = (value: Maybe, format: Format) =>

@@ -1,7 +1,7 @@
 /** The form: a page of the table, and under it the entries for one cell. */
 import { type Child, h } from "../shared/dom";
 import { captureKeys, keymap, takesText } from "../shared/keys";
-import { button, field, form, keyHints, note, nothing, pager } from "../shared/parts";
+import { answerButton, button, field, form, keyHints, note, nothing, pager } from "../shared/parts";
 import { region, shownWhen } from "../shared/region";
 import { createStore } from "../shared/store";
 import { table } from "../shared/table";
@@ -56,7 +56,7 @@ function detail({ sheet, at }: State, actions: Actions): Child[] {
   const cell = cellAt(sheet, at);
   if (!cell) return [];
   const choices = cell.options?.map((text, place) =>
-    button(text, () => actions.enter(text), { key: place < 9 ? `${place + 1}` : undefined }),
+    answerButton(text, () => actions.enter(text), place < 9 ? `${place + 1}` : undefined),
   );
   return [
     h("strong", {}, cell.fixed ? "Does this row belong?" : cell.title),

@@ -1,34 +1,15 @@
 import { type Child, h } from "../shared/dom";
-import { change, span } from "../shared/figures";
+import { verdictOn } from "../shared/gain";
 import { swatch } from "../shared/histogram";
 import { captureKeys } from "../shared/keys";
-import { button, count, counted, errorLine, insertButton, note } from "../shared/parts";
+import { button, count, errorLine, insertButton, note } from "../shared/parts";
 import { followProgress } from "../shared/progress";
 import { region } from "../shared/region";
 import { createStore } from "../shared/store";
 import { tabs } from "../shared/tabs";
 import type { Host, Transport } from "../shared/transport";
-import { columns, figure, findings, report, rows, SIDES } from "./panes";
-import { type Actions, createActions, type Gain, type Opened, type State, start } from "./state";
-
-const VERDICTS = {
-  helps: "The new rows help",
-  hurts: "The new rows hurt",
-  "cannot tell": "Cannot tell whether the new rows help",
-};
-
-function verdict({ verdict, metric, gain, low, high, before, after, n, notes }: Gain): Child {
-  const said =
-    `On ${counted(n, "real held-out row")}, ${metric.replace("_", " ")} goes from ` +
-    `${figure(before)} to ${figure(after)}: a gain of ${change(gain)} (${span({ low, high })}).`;
-  return h(
-    "div",
-    { role: "status", "data-verdict": verdict },
-    h("b", {}, VERDICTS[verdict]),
-    gain !== null && h("p", {}, said),
-    ...notes.map((text) => note(text)),
-  );
-}
+import { columns, findings, report, rows, SIDES } from "./panes";
+import { type Actions, createActions, type Opened, type State, start } from "./state";
 
 function outcome({ progress, measured, failure }: State, actions: Actions): Child[] {
   if (progress) return [];
@@ -37,7 +18,7 @@ function outcome({ progress, measured, failure }: State, actions: Actions): Chil
     return [errorLine(failure), again];
   }
   const hint = "To learn whether these rows help a model, give a table and its --target.";
-  return [measured.gain ? verdict(measured.gain) : note(hint)];
+  return [measured.gain ? verdictOn("new rows", measured.gain, "real held-out row") : note(hint)];
 }
 
 export function layout(opened: Opened, root: HTMLElement, transport: Transport, host: Host) {

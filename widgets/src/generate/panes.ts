@@ -102,7 +102,7 @@ export const findings = ([headings, ...lines]: string[][]): Child =>
     ),
   );
 
-export const figure = (value: number | string | null) =>
+const figure = (value: number | string | null) =>
   typeof value === "number" ? (Number.isInteger(value) ? count(value) : value.toFixed(3)) : value;
 
 export const report = (lines: Line[]): Child[] => [
@@ -112,9 +112,9 @@ export const report = (lines: Line[]): Child[] => [
       "Report",
       [
         { title: "", width: "7em", cell: ({ aspect }) => aspect && h("b", {}, aspect) },
-        { title: "Measure", cell: ({ meaning }) => h("span", { title: meaning ?? "" }, meaning) },
-        { title: "Generated", width: "7em", cell: ({ value }) => figure(value) ?? "–" },
-        { title: "Real", width: "6em", cell: ({ real }) => figure(real) },
+        { title: "Measure", cell: ({ meaning }) => meaning },
+        { title: "Generated", width: "6em", cell: ({ value }) => figure(value) ?? "–" },
+        { title: "Real", width: "4.5em", cell: ({ real }) => figure(real) },
       ],
       lines,
     ),

@@ -1,5 +1,7 @@
 /** What the kernel tells of the generated rows, and the requests that change the view. */
+
 import { reason } from "../shared/calls";
+import type { Gain } from "../shared/gain";
 import type { Progress } from "../shared/progress";
 import type { Store } from "../shared/store";
 import type { Transport } from "../shared/transport";
@@ -40,18 +42,6 @@ export interface Opened {
   /** Headings, then rows. */
   findings: string[][];
   cells: Record<string, string>;
-}
-
-export interface Gain {
-  metric: string;
-  verdict: "helps" | "hurts" | "cannot tell";
-  gain: number | null;
-  low: number | null;
-  high: number | null;
-  before: number | null;
-  after: number | null;
-  n: number;
-  notes: string[];
 }
 
 export interface Line {

@@ -1,7 +1,7 @@
 /** What stands beside the timeline. */
 
 import { type Child, h } from "../shared/dom";
-import { change } from "../shared/figures";
+import { change, metricName } from "../shared/figures";
 import { codeBox, count, nothing, scrolling } from "../shared/parts";
 import { table } from "../shared/table";
 import { type Diff, type Grid, type Origin, type Version, verdict } from "./state";
@@ -45,7 +45,11 @@ export function facts(version: Version): Child[] {
     timeStyle: "short",
   });
   const pairs: [string, string | false][] = [
-    ["Measured", measured && `${VERDICTS[verdict(version)]}: ${measured} in ${version.metric}`],
+    [
+      "Measured",
+      measured &&
+        `${VERDICTS[verdict(version)]}: ${measured} in ${metricName(version.metric ?? "")}`,
+    ],
     ["Predicted", span(predicted, predicted_low, predicted_high)],
     ["Made from", [...version.parents.map((parent) => `version ${parent}`), ...sources].join(", ")],
     ["By", `${version.author}, ${when}`],

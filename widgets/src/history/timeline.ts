@@ -1,7 +1,7 @@
 /** The versions on a rail, each with its gain drawn on one scale. */
 import "./timeline.css";
 import { h, svg } from "../shared/dom";
-import { change } from "../shared/figures";
+import { change, metricName } from "../shared/figures";
 import { note } from "../shared/parts";
 import { type History, type Version, verdict } from "./state";
 
@@ -61,7 +61,7 @@ export function legend({ versions, count }: History): HTMLElement {
   const metric = versions.find((version) => version.gain !== null)?.metric;
   const drawn = "Lines are 95% intervals, and diamonds predictions. ";
   return note(
-    metric && `Gains in ${metric} on held-out rows. `,
+    metric && `Gains in ${metricName(metric)} on held-out rows. `,
     metric && h("span", { class: "dc-history-key" }, drawn),
     count > versions.length && `The latest ${versions.length} of ${count} versions.`,
   );

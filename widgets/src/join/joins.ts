@@ -1,5 +1,5 @@
 import { type Child, h } from "../shared/dom";
-import { change, figure, span } from "../shared/figures";
+import { change, metricName, scoreText, span } from "../shared/figures";
 import { count, note, nothing } from "../shared/parts";
 import type { Host } from "../shared/transport";
 import { codeBlock, heading } from "./parts";
@@ -23,10 +23,12 @@ function total({ total, joins, skipped }: Joins): HTMLElement {
       "p",
       {},
       h("strong", { class: "dc-join-figure", "data-tone": tone(total) }, change(gain)),
-      ` ${metric.replaceAll("_", " ")} `,
+      ` ${metricName(metric)} `,
       h("span", { class: "dc-chip", "data-verdict": verdict }, verdict),
     ),
-    note(`From ${figure(before)} to ${figure(after)} (${span(total)}) on ${count(n)} unseen rows`),
+    note(
+      `From ${scoreText(before)} to ${scoreText(after)} (${span(total)}) on ${count(n)} held-out rows`,
+    ),
   );
 }
 

@@ -1,6 +1,6 @@
 /** The figures of a rule: how each reads, and which rows are behind it. */
 
-import { figure, percent, signed } from "../shared/figures";
+import { change, figure, percent } from "../shared/figures";
 import { count } from "../shared/parts";
 import type { Figures, Kind } from "./types";
 
@@ -19,8 +19,6 @@ export interface Measure {
 const NONE = "–";
 
 const known = (share?: number | null) => (typeof share === "number" ? percent(share) : NONE);
-
-const points = (gain: number) => signed(100 * gain, (size) => size.toFixed(1));
 
 export const MEASURES = {
   coverage: {
@@ -87,10 +85,10 @@ export const MEASURES = {
   },
   gain: {
     title: "Gain",
-    help: "The points of accuracy on training labels that the rules would lose without it",
+    help: "The accuracy on training labels that the rules would lose without it",
     rows: "checked",
     caption: "with a label, on which its gain is measured",
-    text: ({ accuracy_gain: gain }) => (typeof gain === "number" ? points(gain) : NONE),
+    text: ({ accuracy_gain: gain }) => change(gain ?? null),
     kinds: ["class"],
     combined: true,
   },

@@ -1,6 +1,6 @@
 import "./chart.css";
 import { h, svg } from "./dom";
-import { figure } from "./figures";
+import { figure, scoreText } from "./figures";
 
 export interface CurvePoint {
   labels: number;
@@ -40,8 +40,9 @@ function trace(points: CurvePoint[], x: Scale, y: Scale, kind: string): SVGEleme
 }
 
 function describe({ labels, value, low, high }: CurvePoint, metric: string): string {
-  const interval = low === null || high === null ? "" : ` (${figure(low)} to ${figure(high)})`;
-  return `${metric} ${figure(value)}${interval} with ${labels.toLocaleString("en-US")} labels`;
+  const interval =
+    low === null || high === null ? "" : ` (${scoreText(low)} to ${scoreText(high)})`;
+  return `${metric} ${scoreText(value)}${interval} with ${labels.toLocaleString("en-US")} labels`;
 }
 
 /** A learning curve with its interval. It fills its parent's width; text keeps its size. */

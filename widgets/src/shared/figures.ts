@@ -1,8 +1,18 @@
 /** How figures read, in every view. */
 
-/** A score to three significant digits. */
+/** Three significant digits. */
 export const figure = (value: number): string =>
   value.toLocaleString("en-US", { maximumSignificantDigits: 3 });
+
+/** A metric's value, in the decimals of its gain unless those would hide it. */
+export function scoreText(value: number | null): string {
+  if (value === null) return "–";
+  const size = Math.abs(value);
+  const usual = size === 0 || (size >= 0.01 && size < 10);
+  return (usual ? value.toFixed(3) : figure(value)).replace("-", "−");
+}
+
+export const metricName = (metric: string) => metric.replaceAll("_", " ");
 
 /** A change with its sign, unless it rounds to nothing. */
 export function signed(value: number, format: (size: number) => string): string {

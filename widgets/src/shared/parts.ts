@@ -29,8 +29,9 @@ export const empty = (...content: Child[]) => h("div", { class: "dc-empty" }, ..
 /** A box that scrolls, by keyboard too. */
 export const scrolling = (look: string, ...content: Child[]) =>
   h("div", { class: `dc-scrolling ${look}`, tabindex: 0, "data-focus": look }, ...content);
-/** A color for each class or group, a golden angle from the one before. */
-export const hueAt = (place: number) => `--dc-hue: ${(250 + 137.5 * place) % 360}`;
+const HUES = [250, 60, 170, 355, 298, 100, 215];
+/** A color for each class or group: those of the charts' series, then a golden angle apart. */
+export const hueAt = (place: number) => `--dc-hue: ${HUES[place] ?? (137.5 * place) % 360}`;
 export const codeBox = (code?: string) =>
   h("pre", { class: "dc-python", tabindex: 0, "data-focus": "code" }, code);
 
@@ -63,6 +64,13 @@ export function button(title: string, act: () => unknown, options: ButtonOptions
     h("span", {}, title),
     options.key && kbd(options.key),
   );
+}
+
+/** An answer to choose. Its key comes first, as on the labeler's classes. */
+export function answerButton(title: string, act: () => unknown, key?: string) {
+  const made = button(title, act, { look: "dc-class", key });
+  made.append(made.children[0] as Element);
+  return made;
 }
 
 /** Only a second one in sight takes a `title`, to name what it inserts. */

@@ -3,12 +3,9 @@ import { clamp } from "../shared/bounds";
 import "../shared/table.css";
 
 import { type Child, h } from "../shared/dom";
-import { change, figure, signed, span } from "../shared/figures";
+import { change, figure, metricName, scoreText, signed, span } from "../shared/figures";
 import { codeBox, counted, icon, note } from "../shared/parts";
 import { axisOf, ranked, type Standings, type Trial } from "./state";
-
-export const score = (value: number | null) =>
-  value === null ? "" : Math.abs(value) < 10 ? value.toFixed(3) : figure(value);
 
 export function chart({ trials, winner, metric, score: present, n }: Standings): Child[] {
   if (!n) return [];
@@ -39,12 +36,14 @@ export function chart({ trials, winner, metric, score: present, n }: Standings):
       ),
       number(tried ? change(gain) : status === "running" ? "trying" : ""),
       number(tried ? span(trial) : "", "dc-note dc-train-wide"),
-      number(score(trial.score)),
+      number(trial.score === null ? "" : scoreText(trial.score)),
     );
   }
 
-  const name = metric.replace("_", " ");
-  const marks = axis.map((value) => h("span", { style: at(value) }, signed(value, figure)));
+  const name = metricName(metric);
+  const marks = axis.map((value) =>
+    h("span", { style: at(value), "data-zero": value === 0 }, signed(value, figure)),
+  );
   const shown = ranked(trials);
   const heading = (text: string, width: string, look = "") =>
     h("th", { scope: "col", style: `width:${width}`, class: look }, text);
@@ -76,7 +75,7 @@ export function chart({ trials, winner, metric, score: present, n }: Standings):
         plot(h("i", { style: at(0) })),
         number(""),
         number("", "dc-train-wide"),
-        number(score(present)),
+        number(scoreText(present)),
       ),
       ...shown.map(line),
     ),

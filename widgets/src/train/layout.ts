@@ -1,5 +1,5 @@
 import { type Child, h } from "../shared/dom";
-import { change, span } from "../shared/figures";
+import { moved } from "../shared/gain";
 import { captureKeys } from "../shared/keys";
 import { button, counted, errorLine, note } from "../shared/parts";
 import { followProgress } from "../shared/progress";
@@ -7,7 +7,7 @@ import { region } from "../shared/region";
 import { createStore } from "../shared/store";
 import { tabs } from "../shared/tabs";
 import type { Mount } from "../shared/transport";
-import { chart, score, untried } from "./chart";
+import { chart, untried } from "./chart";
 import {
   type Actions,
   type Check,
@@ -50,8 +50,7 @@ function outcome(standings: Standings | null): Child[] {
   const report =
     gain && gain.gain !== null
       ? `On ${counted(gain.n, "held-out row")}, which had no part in the choice, ` +
-        `${metric.replace("_", " ")} goes from ${score(gain.before)} to ${score(gain.after)}: ` +
-        `a gain of ${change(gain.gain)} (${span(gain)}).`
+        moved(metric, gain)
       : !winner && stays;
   return [
     h(

@@ -58,7 +58,7 @@ function tools({ act }: Context, { report }: State): Child[] {
     "select",
     { class: "dc-input", "aria-label": "Environment", "data-focus": "environment" },
     ...names.map((name) =>
-      h("option", { selected: name === report.environment }, name ?? "all columns"),
+      h("option", { selected: name === report.environment }, name ?? "All columns"),
     ),
   );
   environment.onchange = () =>

@@ -4,8 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import numpy as np
-
+from datacollect.core.frames import without_nan
 from datacollect.notebook.service import Message
 
 if TYPE_CHECKING:
@@ -20,11 +19,9 @@ class Goal:
 
 
 def described(trial: "CleaningTrial") -> Message:
-    def signed(number: float) -> str:
-        return "" if np.isnan(number) else f"{number:+.3f}"
-
     repairs = [
-        [name, signed(row.gain), f"{signed(row.low)} to {signed(row.high)}", f"{row.weight:.0%}"]
-        for name, row in trial.repairs.iterrows()
+        without_nan({"name": name, **figures})
+        for name, figures in trial.repairs.to_dict("index").items()
     ]
-    return {"headline": trial._headline(), "repairs": repairs, "notes": trial.notes}
+    gain = without_nan(vars(trial.gain)) | {"verdict": trial.gain.verdict}
+    return {"gain": gain, "repairs": repairs, "notes": trial.notes}

@@ -82,11 +82,7 @@ class Generator(Stoppable):
                     self._report = report = result.likeness
                 else:
                     self._report = report = result.report
-                said = gain and {
-                    **without_nan(vars(gain)),
-                    "verdict": gain.verdict,
-                    "headline": gain._headline(),
-                }
+                said = gain and without_nan(vars(gain)) | {"verdict": gain.verdict}
                 lines = [
                     {
                         key: without_nan(row.get(key))

@@ -11,8 +11,9 @@ from datacollect.task.relabeling import Relabeling
 
 _MOST_CONFUSIONS = 5
 _MUTED = "opacity:.72"
+_AS_WIDE_AS_A_VIEW = "<style>.jp-RenderedHTMLCommon:has(.dc-relabel){padding-right:0}</style>"
 _CARD = (
-    "box-sizing:border-box;max-width:1080px;background:var(--jp-layout-color1,transparent);"
+    "box-sizing:border-box;max-width:1180px;background:var(--jp-layout-color1,transparent);"
     "padding:14px 16px;border-radius:8px;line-height:1.4;"
     "border:1px solid color-mix(in srgb,currentColor 18%,transparent);"
     "font-family:var(--jp-ui-font-family,system-ui,sans-serif);"
@@ -26,7 +27,7 @@ def report(found: Relabeling) -> str:
         notes = ("No label is left to review.", *notes)
     small = "".join(_div(escape(note), f"{_MUTED};margin-top:8px") for note in notes)
     body = _row(_figures(found)) + _row([_confusions(found), _findings(found)], 12) + small
-    return block(f'<div class="dc-relabel" style="{_CARD}">{body}</div>')
+    return block(f'{_AS_WIDE_AS_A_VIEW}<div class="dc-relabel" style="{_CARD}">{body}</div>')
 
 
 def _figures(found: Relabeling) -> list[str]:

@@ -61,7 +61,7 @@ def _line(item: Item) -> str:
         )
         return f"{escape(cell['column'])}: " * (cell["kind"] == "field") + "".join(parts)
 
-    label = f"{item['label'] or ''}{' ✗' * item['wrong']}"
+    label = (item["label"] or "") + "\N{NO-BREAK SPACE}✗" * item["wrong"]
     content = " · ".join(map(shown, item["cells"]))
     cells = escape(item["name"]), content, escape(item["votes"][0]["vote"]), escape(label)
     return "<tr>" + "".join(f'<td style="text-align:left">{cell}</td>' for cell in cells) + "</tr>"

@@ -2,7 +2,7 @@
 
 import { curveChart } from "../../shared/chart";
 import { type Child, h } from "../../shared/dom";
-import { figure } from "../../shared/figures";
+import { metricName, scoreText } from "../../shared/figures";
 import { button, counted, note } from "../../shared/parts";
 import { region } from "../../shared/region";
 import type { State } from "../state";
@@ -13,19 +13,19 @@ const METHOD_TITLES: Record<string, string> = { auto: "Most informative", [RARE]
 
 function score({ status: { curve, metric, baseline, checked } }: State): Child[] {
   const last = curve.at(-1);
-  const title = h("span", { class: "dc-note" }, `Model ${metric.replaceAll("_", " ")}`);
+  const title = h("span", { class: "dc-note" }, `Model ${metricName(metric)}`);
   if (!last) {
     const later = `The learning curve needs more labels: ${counted(checked, "scoring row")} so far.`;
     return [title, h("div", { class: "dc-unscored" }, note(later))];
   }
   const { value, low, high } = last;
-  const interval = low !== null && high !== null && `${figure(low)} to ${figure(high)}`;
+  const interval = low !== null && high !== null && `${scoreText(low)} to ${scoreText(high)}`;
   return [
     title,
     h(
       "div",
       { class: "dc-score" },
-      h("strong", {}, figure(value)),
+      h("strong", {}, scoreText(value)),
       h("span", { class: "dc-note", title: "95% interval" }, interval),
     ),
     curveChart(curve, { metric, baseline }),

@@ -1,7 +1,7 @@
 /** Above the tabs, what the rules cover and do for the model; below the rows, what is going on. */
 
 import { type Child, h } from "../../shared/dom";
-import { change, figure, percent } from "../../shared/figures";
+import { change, metricName, percent, scoreText } from "../../shared/figures";
 import { button, count, counted } from "../../shared/parts";
 import { region } from "../../shared/region";
 
@@ -55,17 +55,16 @@ function benefit({ actions }: Context, { score, overview }: State): Child[] {
   if (!benefit && stale) return ["Scoring the model"];
   if (!benefit) return ["To score the model with these rules, label some rows in %dc label."];
   const { metric, n, gain, low, high, verdict } = benefit;
-  const shown = (value: number | null) => (value === null ? "–" : figure(value));
-  const write = verdict ? change : figure;
+  const write = verdict ? change : scoreText;
   const interval = low !== null && high !== null ? ` (${write(low)} to ${write(high)})` : "";
   return [
     h(
       "span",
       { title: `On ${counted(n, "held-out row")}, with a 95% interval` },
-      `Held-out ${metric.replaceAll("_", " ")} `,
-      h("strong", {}, shown(benefit.with)),
+      `Held-out ${metricName(metric)} `,
+      h("strong", {}, scoreText(benefit.with)),
       verdict ? " with rules, " : `${interval} with rules, `,
-      h("strong", {}, shown(benefit.without)),
+      h("strong", {}, scoreText(benefit.without)),
       verdict ? " without" : " by a constant answer",
     ),
     verdict &&

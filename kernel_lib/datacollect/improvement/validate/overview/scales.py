@@ -49,7 +49,8 @@ class Ranges:
     def describe(self, first: int, last: int) -> str:
         low, high = self.edges[first], self.edges[last + 1] - self.whole
         ends = dict.fromkeys(spelled(end, self.form) for end in (low, high))
-        return " to ".join(ends) + {"word": " characters", "duration": " s"}.get(self.form, "")
+        word = " character" if low == high == 1 else " characters"
+        return " to ".join(ends) + {"word": word, "duration": " s"}.get(self.form, "")
 
     def select(self, cells: pd.Series, code: str, first: int, last: int) -> tuple[pd.Series, str]:
         """Which cells lie in these bins, and the condition as code."""
