@@ -47,7 +47,7 @@ def bars(
 def histogram(
     *series: Sequence[float], low: str = "", high: str = "", width: int = 240, height: int = 56
 ) -> str:
-    """Counts in the same bins, overlaid as shares of each series. `low` and `high` label it."""
+    """Counts in the same bins, side by side as shares of each series. `low` and `high` label it."""
     shares = [
         [count / total for count in counts] for counts in series for total in [sum(counts) or 1]
     ]
@@ -55,11 +55,12 @@ def histogram(
     floor = height - 14
     parts = []
     for at, each in enumerate(shares):
-        step, opacity = width / max(len(each), 1), 1 if len(series) == 1 else 0.55
+        step = width / max(len(each), 1)
+        wide = step * 0.92 / len(series)
         for place, share in enumerate(each):
             if share:
                 tall = max(share / top * floor, 1)
-                parts.append(_box(place * step, floor - tall, step * 0.92, tall, at, opacity))
+                parts.append(_box(place * step + at * wide, floor - tall, wide, tall, at))
     parts += [_text(low, 0, height - 6), _text(high, width, height - 6, "end")]
     return _svg(parts, width, height, f"Histogram from {low} to {high}")
 

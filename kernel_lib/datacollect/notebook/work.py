@@ -15,7 +15,7 @@ Stopped = Callable[[], bool]
 
 
 class Work:
-    """A piece that is stopped raises `InputError` with `message`."""
+    """A piece that is stopped raises `InputError` with `message`, which begins "Stopped"."""
 
     def __init__(self, message: str = "Stopped.") -> None:
         self._message, self._stops, self._busy = message, 0, Lock()

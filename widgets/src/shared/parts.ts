@@ -21,7 +21,10 @@ export const icon = (name: keyof typeof ICONS) =>
 
 export const kbd = (key: string) => h("kbd", { class: "dc-kbd", "aria-hidden": true }, key);
 export const note = (...content: Child[]) => h("p", { class: "dc-note" }, ...content);
-export const errorLine = (text?: string) => h("p", { class: "dc-error", role: "alert" }, text);
+/** Work that the user stopped ends in an error that begins "Stopped". It does not look like one. */
+export const wasStopped = (error?: string | null) => Boolean(error?.startsWith("Stopped"));
+export const errorLine = (text?: string) =>
+  h("p", { class: "dc-error", role: "alert", "data-stopped": wasStopped(text) }, text);
 /** What stands in the place of an empty list. */
 export const nothing = (text?: string) => h("p", { class: "dc-nothing" }, text);
 /** What fills a pane that has nothing to show. */

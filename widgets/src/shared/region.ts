@@ -1,7 +1,7 @@
 /** Elements that follow a store without losing the keyboard. */
 
 import type { Child } from "./dom";
-import { errorLine } from "./parts";
+import { errorLine, wasStopped } from "./parts";
 import type { Store } from "./store";
 
 export interface Surface<State> {
@@ -59,6 +59,7 @@ export function followError<State extends { error: string | null }>(
   const line = errorLine();
   surface.store.subscribe(({ error }) => {
     if (line.textContent !== (error ?? "")) line.textContent = error;
+    line.toggleAttribute("data-stopped", wasStopped(error));
   });
   return shownWhen(surface, ({ error }) => Boolean(error), line);
 }

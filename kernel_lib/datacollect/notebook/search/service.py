@@ -33,7 +33,7 @@ class Search(Stoppable):
     def __init__(self, lake: Lake, query: Query, aim: str, words: str) -> None:
         require_count("--top", query.k)
         self._lake, self._query = lake, query
-        self._work = Work("The search was stopped.")
+        self._work = Work("Stopped searching.")
         self.hits, self._state = self._find(aim, words)
 
     def op_state(self) -> Message:
