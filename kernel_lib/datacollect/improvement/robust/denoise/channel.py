@@ -98,7 +98,7 @@ def fit_channel(scores: np.ndarray, problem: Problem, start: Channel) -> Channel
 
     least = logit(0.1 + 0.9 / k)  # a label is right more often than by chance
     bounds = [(0, None), (least / unit[1], 7 / unit[1])] + [(None, None)] * (len(unit) - 2)
-    options = {"maxiter": _STEPS, "gtol": 0.1, "ftol": 1e-6}
+    options = {"maxiter": _STEPS, "gtol": 0.05, "ftol": 1e-6}
     found = minimize(
         loss, start.theta / unit, jac=True, method="L-BFGS-B", bounds=bounds, options=options
     )

@@ -13,6 +13,7 @@ _WIDEST = 512
 _FIRST_LANDMARKS = 64  # for each class but one
 _ROWS_PER_LANDMARK, _FEWEST_LANDMARKS, _MOST_LANDMARKS = 8, 300, 1000
 _MOST_BESIDE_TREES = 400
+_CHEAP_ROWS = 1500  # up to here, fewer landmarks save little and can cost half a point
 _LATEST = 16
 _IN_USE = 0.06  # a fit that keeps this share of what the latest landmarks add gains from more
 _FAINTEST = 1e-5  # an eigenvalue, beside the largest
@@ -108,7 +109,7 @@ def smoother_for(
     limit = _MOST_BESIDE_TREES if trees else _MOST_LANDMARKS
     many = np.clip(len(x) // _ROWS_PER_LANDMARK, _FEWEST_LANDMARKS, limit)
     few = _FIRST_LANDMARKS * (targets.shape[1] - 1)
-    for count in (few, many) if 2 * few < many else (many,):
+    for count in (few, many) if 2 * few < many and len(x) > _CHEAP_ROWS else (many,):
         lift = Lift(x[order[:count]], axes)
         smoother = Smoother(lift(x), weights)
         if count == many or smoother(targets).in_use < _IN_USE:
