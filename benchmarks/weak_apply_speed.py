@@ -80,8 +80,8 @@ def rule_sets(frame: pd.DataFrame) -> dict[str, tuple[list[Any], list[Any]]]:
 
 
 def compared(what: dict[str, str], ours: float, theirs: float) -> dict[str, str]:
-    times = {"ours, s": f"{ours:.3f}", "Snorkel, s": f"{theirs:.2f}"}
-    return what | times | {"speed-up": f"{theirs / ours:.0f}x"}
+    times = {"ours, s": f"{ours:.2g}", "Snorkel, s": f"{theirs:.3g}"}
+    return what | times | {"speed-up": f"{theirs / ours:,.1f}x"}
 
 
 def applying(data: Path, sizes: list[int]) -> None:
@@ -111,8 +111,8 @@ def summarizing(data: Path, sizes: list[int]) -> None:
         votes = dc.apply_lfs(rule_sets(frame)["keyword"][0], frame, [0, 1])
         matrix = np.column_stack([column.cat.codes for _, column in votes.items()]).astype(int)
         for gold in (None, (frame["label"] == "spam").to_numpy(dtype=int)):
-            theirs, _ = timed(lambda m=matrix, y=gold: LFAnalysis(m).lf_summary(y))
-            ours, _ = timed(partial(dc.summarize_lfs, votes, gold), repeats=2)
+            theirs, _ = timed(lambda m=matrix, y=gold: LFAnalysis(m).lf_summary(y), repeats=5)
+            ours, _ = timed(partial(dc.summarize_lfs, votes, gold), repeats=5)
             what = {"rows": f"{rows:,}", "gold labels": "none" if gold is None else "all"}
             lines.append(compared(what, ours, theirs))
     print_table(lines)

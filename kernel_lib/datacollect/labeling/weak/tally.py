@@ -12,7 +12,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from datacollect.core.limits import require_within
-from datacollect.core.lots import drawn
+from datacollect.core.lots import drawn, shuffled
 from datacollect.core.progress import chunks
 from datacollect.labeling.weak.votes import ABSTAIN, Votes, codes_in
 
@@ -138,13 +138,12 @@ def tally_of(votes: Votes, seed: int = 0, sample: np.ndarray | None = None) -> T
     [2.0, 1.0]
     """
     codes, base = votes.codes, len(votes.meaning) + 1
-    rng = np.random.default_rng(seed)
     sample = fitted_on(len(codes), seed) if sample is None else sample
     if len(sample) < len(codes):
         codes = codes.T.take(sample, axis=1).T
     ids = pattern_ids(codes, base)
     if ids.max(initial=0) >= _FITTED_ON:
-        rows = rng.choice(len(codes), _FITTED_ON, replace=False)
+        rows = shuffled(len(codes), _FITTED_ON, seed)
         codes, ids = codes[rows], pd.factorize(ids[rows])[0]
     counts = np.bincount(ids)
     example = np.empty(len(counts), dtype=np.intp)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -85,7 +86,7 @@ def vote_table(votes: Any) -> pd.DataFrame:
 
 def recoded(codes: np.ndarray, places: np.ndarray) -> np.ndarray:
     """`places[codes]`, where the last place is that of an abstention."""
-    if np.array_equal(places, [*range(len(places) - 1), ABSTAIN]):
+    if places.tolist() == [*range(len(places) - 1), ABSTAIN]:
         return codes
     if codes.dtype != np.int8 or places.dtype != np.int8 or len(places) > 128:
         return places.take(codes)
@@ -142,8 +143,8 @@ def _compact(column: pd.Series) -> pd.Categorical:
 def _cast(columns: list[pd.Categorical], abstain: Any) -> Iterator[dict[int, Any]]:
     """For each column the values that are votes, by their place among its categories."""
     listed = [column.categories.tolist() for column in columns]
-    every = pd.Series([value for values in listed for value in values], dtype=object)
-    silent = {*every[is_blank(every)], abstain}
+    every = [value for values in listed for value in values]
+    silent = {*compress(every, is_blank(pd.Series(every, dtype=object))), abstain}
     for values in listed:
         yield {place: as_class(value) for place, value in enumerate(values) if value not in silent}
 

@@ -61,7 +61,7 @@ def summarize_lfs(
         figures["differs_by_group"] = [_described(found, name) for name in frame.columns]
     if faults := frame.attrs.get("faults"):
         figures["faults"] = [faults.get(name, {}).get("count", 0) for name in frame.columns]
-    return pd.DataFrame(figures, index=frame.columns.rename("rule"))
+    return pd.DataFrame(figures, index=frame.columns.rename("rule"), copy=False)
 
 
 def summary_figures(seen: Inspection) -> Figures:
