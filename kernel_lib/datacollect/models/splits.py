@@ -18,7 +18,7 @@ Split = tuple[np.ndarray, np.ndarray]
 
 TRAIN, TEST, UNUSED, NEW = 0, 1, 2, 3
 HELD_OUT = 0.2
-FEW_COMBINATIONS = 20  # rows per distinct content from which equal rows are no copies
+_FEW_COMBINATIONS = 20  # rows per distinct content from which equal rows are no copies
 _HELD_OUT_ACROSS_TIME = 1 / 3  # of the units with rows on both sides of the cutoff
 
 
@@ -41,6 +41,11 @@ def ties_of(column: pd.Series) -> np.ndarray:
     """A column of groups, for `units_of`. Rows with a blank are tied to none."""
     spelled = spell_all(column)
     return np.where(spelled == "", np.nan, spelled)
+
+
+def are_copies(contents: np.ndarray) -> bool:
+    """Whether equal rows are copies, and not separate cases in columns of few combinations."""
+    return len(contents) < _FEW_COMBINATIONS * len(pd.unique(contents))
 
 
 def linked(first: np.ndarray, second: np.ndarray, count: int) -> np.ndarray:

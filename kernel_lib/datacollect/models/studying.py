@@ -15,11 +15,11 @@ from datacollect.models.features import default_encoders, usable_kinds
 from datacollect.models.metrics import Metric
 from datacollect.models.recipe import Inputs, Recipe
 from datacollect.models.splits import (
-    FEW_COMBINATIONS,
     NEW,
     TEST,
     TRAIN,
     UNUSED,
+    are_copies,
     assign_roles,
     cutoff_of,
     ties_of,
@@ -84,8 +84,7 @@ def _split(
 ) -> tuple[Bench, np.ndarray]:
     spelled = [spell_all(others[name]) for name in others.columns if not is_counter(name)]
     contents = fingerprints(spelled) if spelled else np.arange(len(frame))
-    copies = len(frame) < FEW_COMBINATIONS * len(pd.unique(contents))
-    ties = [contents if copies else np.arange(len(frame))]
+    ties = [contents if are_copies(contents) else np.arange(len(frame))]
     if group is not None:
         ties.append(ties_of(frame[group]))
     units, times, late = units_of(ties), None, None

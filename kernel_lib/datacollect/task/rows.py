@@ -7,17 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from datacollect.core.canon import hash_all, spell, spell_all
+from datacollect.core.canon import hash_all, spell
 from datacollect.core.errors import InputError, listing
 from datacollect.core.kinds import LEFT_OUT, is_generated
 from datacollect.models.columns import as_times
 from datacollect.models.splits import (
-    FEW_COMBINATIONS,
     NEW,
     TEST,
     TRAIN,
     UNUSED,
+    are_copies,
     assign_roles,
+    ties_of,
     units_of,
 )
 from datacollect.models.twins import image_twins
@@ -84,16 +85,15 @@ class Rows:
         coded = pd.DataFrame(dict(enumerate(pd.factorize(texts)[0][at] for texts, at in spelled)))
         contents = coded.groupby(list(coded), sort=False).ngroup().to_numpy()
         described = any(kind in ("text", "image") for kind in columns.values())
-        if described or len(contents) < FEW_COMBINATIONS * (contents.max() + 1):
+        if described or are_copies(contents):
             ties.append(np.where(empty, np.nan, contents))
-        elif len(self._distinct) * FEW_COMBINATIONS <= len(contents):
+        elif not are_copies(self.codes):
             self.notes.append(
                 f"Only {len(self._distinct):,} rows differ, and identical rows count as one. "
                 "If they are separate cases, give each an id and pass id=."
             )
         if settings.group is not None:
-            groups = spell_all(self.frame[settings.group])
-            ties.append(np.where(groups == "", np.nan, groups))
+            ties.append(ties_of(self.frame[settings.group]))
         return ties
 
     def _set_aside(self, flags: np.ndarray, fault: str) -> None:
