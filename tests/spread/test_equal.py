@@ -195,7 +195,8 @@ def test_a_task_predicts_and_texts_are_embedded_chunk_by_chunk(orders, here):
     rows = orders[["price", "region", "score", "late"]]
     task = dc.Task(rows[:300], "late")
     assert_series_equal(task.predict(cut(rows)).compute(), task.predict(rows))
-    assert_frame_equal(task.predict_proba(cut(rows)).compute(), task.predict_proba(rows))
+    chances = task.predict_proba(cut(rows)).compute()
+    assert_frame_equal(chances, task.predict_proba(rows), rtol=0, atol=1e-5)  # 32-bit sums
     table = dd.from_pandas(rows, npartitions=3)
     assert table.assign(said=task.predict(table)).compute()["said"].equals(task.predict(rows))
     notes = orders["note"][:40]
