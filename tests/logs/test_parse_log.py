@@ -147,10 +147,32 @@ def users(n=300):
 )
 def test_many_names_make_few_shapes_and_the_same_table(forms, monkeypatch):
     lines = [f"01:02:03 INFO a: {form.format(name)}" for name in users() for form in forms]
-    assert len(shapes.shaped("\n".join([*lines, ""]).encode()).coded.dictionary) == len(forms)
+    piece = shapes.shaped("\n".join([*lines, ""]).encode(), leading=True)
+    assert len(piece.coded.dictionary) == len(forms)
     found = dc.parse_log(lines)
     monkeypatch.setattr(shapes, "_MANY_SHAPES", len(lines))
     pd.testing.assert_frame_equal(found, dc.parse_log(lines))
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{name} logged in\n  Bytes: {at}\n  Port: 22",
+        "BEGIN {at}\n{name} logged in\nEND {at}",
+        "01:02:03 INFO took {at} ms\n01:02:03 INFO done\n{name} logged in",
+    ],
+)
+def test_a_last_piece_with_few_names_is_read_as_the_others_are(form, monkeypatch):
+    text = "".join(form.format(name=name, at=at) + "\n" for at, name in enumerate(users()))
+    whole = dc.parse_log(io.StringIO(text))
+    monkeypatch.setattr(source, "PIECE", len(text) - 300)
+    pd.testing.assert_frame_equal(dc.parse_log(io.StringIO(text)), whole)
+
+
+def test_a_line_that_opens_with_a_name_does_not_part_its_block():
+    found = dc.parse_log([f"BEGIN {at}\n{name} in\nEND {at}" for at, name in enumerate(users())])
+    assert found["begin"].tolist() == found["end"].tolist() == list(range(300))
+    assert found["detail"].tolist() == [f"{name} in" for name in users()]
 
 
 def test_many_messages_of_one_length_are_no_names():

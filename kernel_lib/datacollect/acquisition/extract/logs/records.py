@@ -47,7 +47,7 @@ class Structure:
     """The roles of lines, learned from the start of a log."""
 
     def __init__(self, text: bytes) -> None:
-        self._start = shaped(text)
+        self._start = shaped(text, leading=False)
         shapes, codes = self._start.distinct(_SAMPLE)
         openings = [_opening(shape) for shape in shapes]
         self._first, self._parts = _block(openings, codes)
@@ -71,6 +71,10 @@ class Structure:
         if common := {opening for opening, count in counts.items() if count >= least}:
             self._common = common
             self._cached.cache_clear()
+        # What is a name differs between pieces, so a word that decides a role is never one.
+        self._leading = not (self._first or self._common)
+        if self._leading and self._start.varied:
+            self._start = shaped(text, leading=True)
 
     def opens_block(self, shape: str) -> bool:
         return bool(self._first) and _opening(shape) == self._first
@@ -112,7 +116,7 @@ class Structure:
         for after in chain(following, [b""]):
             if not (text := rest + text):
                 return
-            piece = self._start if text == self._start.text else shaped(text)
+            piece = self._start if text == self._start.text else shaped(text, self._leading)
             shapes, codes = piece.distinct(len(piece.coded))
             roles = self._roles(shapes, codes)
             last = int(np.flatnonzero(roles == START).max(initial=0))
@@ -162,13 +166,15 @@ def _block(openings: list[str], codes: np.ndarray) -> tuple[str, set[str]]:
     if sum(counts[o] for o in best) <= sum(counts[o] for o in counts if o not in own):
         return "", set()
     inside = np.flatnonzero(np.array([opening in own for opening in openings])[codes])
-    gaps = np.zeros(len(codes))
-    gaps[inside[1:]] = np.diff(inside) - 1
+    filled = np.array(openings, object).astype(bool)[codes].cumsum()
+    gaps, others = np.zeros((2, len(codes)))  # the lines above each, and those that are not blank
+    gaps[inside[1:]], others[inside[1:]] = np.diff(inside) - 1, np.diff(filled[inside]) - 1
 
     def precedence(opening: str) -> tuple[bool, bool, float, int]:
         """Blank lines and noise lie between records. With none, the log starts with a record."""
         at = places[opening]
-        gap = gaps[at].mean()
+        steady = (others[at] == 1).mean() >= _REGULAR  # a line that each record has is no noise
+        gap = (gaps[at] - steady * others[at]).mean()
         return opening != CLOCK, opening[0] in " \t", -gap * (gap > _CHANCE_GAP), at[0]
 
     first = min(best, key=precedence)

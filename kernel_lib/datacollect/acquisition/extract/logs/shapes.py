@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from datacollect.acquisition.extract.logs.names import names_in
 from datacollect.core.packed import Packed
@@ -26,6 +27,10 @@ class Shaped(NamedTuple):
     lines: np.ndarray  # where in `masked` each line starts, and the end of the last
     coded: pa.DictionaryArray  # each line's shape
 
+    @property
+    def varied(self) -> bool:
+        return len(self.coded.dictionary) > max(_MANY_SHAPES, len(self.coded) / 20)
+
     def distinct(self, lines: np.ndarray | int) -> tuple[list[str], np.ndarray]:
         """The shapes of the first lines, or between these, and the number of each one's shape."""
         coded = (
@@ -36,7 +41,8 @@ class Shaped(NamedTuple):
         return [shape.decode("latin-1") for shape in shapes], codes
 
 
-def shaped(text: bytes) -> Shaped:
+def shaped(text: bytes, leading: bool) -> Shaped:
+    """`leading` is whether a line's first word may be taken for a name."""
     chars = _padded(text)
     digit, colon, slash, word = _classes(chars)
     edges = np.flatnonzero(word[1:] != word[:-1]) + 1
@@ -47,8 +53,9 @@ def shaped(text: bytes) -> Shaped:
     starts, stops = starts.take(varies), stops.take(varies)
     marks = _marks(chars, digit, colon, starts, stops, weight.take(varies))
     piece = _cut(text, chars[_MARGIN:-_MARGIN], starts - _MARGIN, stops - _MARGIN, marks)
-    many = len(piece.coded.dictionary) > max(_MANY_SHAPES, len(piece.coded) / 20)
-    return _without_names(piece) if many and np.diff(piece.lines).max() < _LONG_LINE else piece
+    if piece.varied and np.diff(piece.lines).max() < _LONG_LINE:
+        return _without_names(piece, leading)
+    return piece
 
 
 def expanded(sizes: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -72,12 +79,16 @@ def _cut(
     return Shaped(text, masked, origin, lines, _coded(masked, lines))
 
 
-def _without_names(piece: Shaped) -> Shaped:
+def _without_names(piece: Shaped, leading: bool) -> Shaped:
     shapes = Packed(piece.coded.dictionary)
     chars, lines = _padded(shapes.bytes.tobytes()), np.append(0, shapes.ends) + _MARGIN
     wide = chars - 0xE3 < 11  # starts a Chinese or Japanese character, which is no part of a name
     word = _classes(chars)[-1] | (chars > 127) & ~(wide | np.roll(wide, 1) | np.roll(wide, 2))
     owners, starts, stops = names_in(chars, word, lines)
+    if not leading:
+        indents = np.asarray(pc.find_substring_regex(piece.coded.dictionary, r"[^ \t]"))
+        inner = starts > (lines[:-1] + indents).take(owners)
+        owners, starts, stops = owners[inner], starts[inner], stops[inner]
     rows, names = expanded(
         np.bincount(owners, minlength=len(lines)), piece.coded.indices.to_numpy()
     )
