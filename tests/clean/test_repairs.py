@@ -85,6 +85,14 @@ def test_an_everyday_word_is_a_name_only_among_names(usual, rare, changed):
     assert result.changes["old"].tolist() == changed
 
 
+def test_a_reference_settles_look_alikes_in_new_rows_as_in_the_table():
+    listed = {"city": [*TOWNS, "Kingsotn"]}
+    recipe = dc.clean(pd.DataFrame({"city": [*TOWNS] * 40}), reference=listed).recipe
+    rows = pd.DataFrame({"city": ["Scotsdale", "Kingsotn"]})
+    assert recipe.transform(rows)["city"].tolist() == ["Scottsdale", "Kingsotn"]
+    assert recipe.transform(rows).equals(dc.clean(rows, reference=listed).data)
+
+
 def test_a_recipe_of_release_0_2_respells_as_it_did():
     step = {"column": "city", "op": "spell", "common": {"Kingston": 40}, "prior": 0.12}
     recipe = dc.CleaningRecipe.load({"format": 1, "blank": None, "steps": [step]})

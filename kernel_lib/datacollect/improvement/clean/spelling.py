@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from datacollect.improvement.clean.columns import Column, names_things
 from datacollect.improvement.clean.findings import SURE, Rule
@@ -37,8 +38,12 @@ class Spelling:
     odds: dict[tuple[str, str], float]  # of a rare value being a typo of a common one
     doubted: list[Reading]  # what spelling alone does not settle
 
-    def rule(self) -> Rule:
-        return {"op": "spell", "common": self.common, "prior": self.prior, "doubted": self.doubted}
+    def rule(self, listed: set[Any] | None) -> Rule:
+        """The values `listed` in a reference settle which look-alikes are real."""
+        rule: Rule = {"op": "spell", "common": self.common, "prior": self.prior}
+        if listed is None:
+            return rule | {"doubted": self.doubted}
+        return rule | {"valid": sorted(respelled(rule, [v for v in listed if isinstance(v, str)]))}
 
 
 def is_exact(column: Column) -> bool:
@@ -95,7 +100,8 @@ def _odds(prior: float, chance: float, count: int, usual: int) -> float:
 def respelled(rule: Rule, texts: list[str]) -> dict[str, str]:
     """The repairs of values that are very likely typos of one of the rule's common values."""
     common = rule["common"]
-    usual, unseen = list(common), [text for text in texts if text not in common]
+    known = {*common, *rule.get("valid", ())}
+    usual, unseen = list(common), [text for text in texts if text not in known]
     options: dict[str, dict[str, float]] = {}
     for at, place in neighbors(unseen, usual):
         text, other = unseen[at], usual[place]

@@ -143,7 +143,7 @@ class Survey:
         found = repairs(column, links, dependents[:8], spelling, table)
         self.standing += [(name, rule) for link in links[:2] if (rule := lookup_rule(link, table))]
         if spelling and spelling.common and not links and not dependents:
-            self.standing.append((name, spelling.rule()))
+            self.standing.append((name, spelling.rule(self.given.allowed(column))))
         return found
 
     def _finish(self, name: Hashable) -> None:
