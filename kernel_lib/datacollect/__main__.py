@@ -7,14 +7,10 @@ from collections.abc import Sequence
 from io import TextIOWrapper
 
 from datacollect.core.errors import InputError, StorageError
+from datacollect.core.words import with_options
 
 _STATUSES = "The exit status is 0 if all files pass, 1 on any problem, and 2 if one cannot be read."
-_FLAGS = {
-    'decimal="." or decimal=","': "--decimal . or --decimal ,",
-    "dayfirst=True or dayfirst=False": "--dates day-first or --dates month-first",
-    "sheet=": "--sheet",
-    "encoding=": "--encoding",
-}
+_READING = ("--sheet", "--decimal", "--dates", "--encoding")
 
 
 def _parser() -> ArgumentParser:
@@ -61,11 +57,7 @@ def _check(args: Namespace) -> int:
 
 
 def _complain(trouble: object) -> None:
-    """The reader's advice names arguments, for which this command has options."""
-    text = str(trouble)
-    for arguments, flags in _FLAGS.items():
-        text = text.replace(arguments, flags)
-    print(f"datacollect: {text}", file=sys.stderr)
+    print(f"datacollect: {with_options(str(trouble), _READING)}", file=sys.stderr)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

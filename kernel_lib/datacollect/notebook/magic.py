@@ -2,6 +2,7 @@
 
 import dis
 import sys
+from collections.abc import Container
 from functools import partial
 from types import FrameType
 from typing import Any
@@ -10,6 +11,7 @@ from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 
 from datacollect.core.errors import InputError, StorageError
+from datacollect.core.words import one_line, with_options
 from datacollect.notebook import commands, link
 from datacollect.notebook.cells import cells
 from datacollect.notebook.parsing import split
@@ -23,8 +25,10 @@ def run_magic(shell: InteractiveShell, line: str, body: str | None, cell: str | 
     name = words[0].text if words and words[0].text not in _HELP else "help"
     shown = cells.shown
     link.tell_working(cells.cell)
+    options: Container[str] = ()
     try:
         parser = commands.parser_for(name)
+        options = parser.options
         if any(word.is_option and word.text in _HELP for word in words[1:]):
             print(parser.format_help(), end="")
             return None
@@ -36,7 +40,7 @@ def run_magic(shell: InteractiveShell, line: str, body: str | None, cell: str | 
         else:
             raise InputError(f"%%dc {name} takes no lines below it. Write %dc {name}.")
     except (InputError, StorageError) as error:
-        raise UsageError(" ".join(str(error).splitlines())) from None
+        raise UsageError(with_options(one_line(error), options)) from None
     finally:
         link.tell_working(None)
     # A command that showed a view returns its result for `x = %dc ...`, but not to be shown again.

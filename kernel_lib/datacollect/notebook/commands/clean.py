@@ -22,6 +22,8 @@ from datacollect.core.errors import InputError
 from datacollect.notebook.current import current_task
 from datacollect.notebook.tables import column_named, table_named
 
+ORDERS = ("day-first", "month-first", "dayfirst", "monthfirst")
+
 
 def arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
@@ -31,7 +33,7 @@ def arguments(parser: ArgumentParser) -> None:
     add("--reference", nargs="+", metavar="FRAME", help="trusted tables with some of its columns")
     add("--labels", metavar="FRAME", help="some of its rows, corrected")
     add("--source", metavar="COLUMN", help="who reported each row")
-    add("--dates", choices=("dayfirst", "monthfirst"), metavar="ORDER", help="%(choices)s")
+    add("--dates", choices=ORDERS, metavar="ORDER", help="%(choices)s")
     add("--user", help="the author of your decisions")
     add("--workspace", metavar="FOLDER", help="where decisions are kept")
 
@@ -56,7 +58,7 @@ def run(args: Namespace, shell: InteractiveShell) -> object:
     if args.source:
         options["source"] = column_named(table, args.source)
     if args.dates:
-        options["dayfirst"] = args.dates == "dayfirst"
+        options["dayfirst"] = args.dates.startswith("day")
     written = {name: repr(value) for name, value in options.items()}
     if args.reference:
         options["reference"] = [table_named(shell.user_ns, name) for name in args.reference]
