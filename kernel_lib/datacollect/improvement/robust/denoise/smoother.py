@@ -109,9 +109,11 @@ def smoother_for(
     limit = _MOST_BESIDE_TREES if trees else _MOST_LANDMARKS
     many = np.clip(len(x) // _ROWS_PER_LANDMARK, _FEWEST_LANDMARKS, limit)
     few = _FIRST_LANDMARKS * (targets.shape[1] - 1)
-    for count in (few, many) if 2 * few < many and len(x) > _CHEAP_ROWS else (many,):
-        lift = Lift(x[order[:count]], axes)
+    if 2 * few < many and len(x) > _CHEAP_ROWS:
+        lift = Lift(x[order[:few]], axes)
         smoother = Smoother(lift(x), weights)
-        if count == many or smoother(targets).in_use < _IN_USE:
-            break
-    return lift, smoother
+        if smoother(targets).in_use < _IN_USE:
+            return lift, smoother
+        del smoother  # it holds two matrices of all the rows
+    lift = Lift(x[order[:many]], axes)
+    return lift, Smoother(lift(x), weights)
