@@ -61,6 +61,20 @@ def test_real_towns_that_look_alike_are_suspects_and_a_garbled_one_is_repaired(c
     assert result.transform(unseen)["city"].tolist() == [case("Scotsdale"), case("Scottsdale")]
 
 
+def test_doubt_of_the_nearest_name_does_not_make_a_farther_one_the_repair():
+    names = ["Australia", "Austria", "Germany", "Portugal", "Argentina", "Colombia"]
+    slips = [f"{name[:at]}q{name[at:]}" for name in names[2:] for at in (2, 3, 4)]
+    result = dc.clean(pd.DataFrame({"country": names * 100 + slips + ["Austalia"]}))
+    assert result.changes["old"].tolist() == slips
+    assert result.suspects[["old", "new"]].to_numpy().tolist() == [["Austalia", "Australia"]]
+
+
+def test_days_and_months_are_everyday_words_and_no_names():
+    usual = ["Wednesday", "Thursday", "Saturday", "February"]
+    slips = ["Wedesday", "Thurday", "Saterday", "Febuary"]
+    assert dc.clean(pd.DataFrame({"when": usual * 100 + slips})).changes["new"].tolist() == usual
+
+
 @pytest.mark.parametrize(("letters", "settled"), [("q", False), ("qxzj", True)])
 def test_one_that_reads_well_is_taken_for_a_slip_only_among_a_hundred_others(letters, settled):
     slips = [f"{t[:at]}{one}{t[at:]}" for t in TOWNS for at in (1, 2, 3, 4, 7) for one in letters]

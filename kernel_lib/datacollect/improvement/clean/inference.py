@@ -56,15 +56,17 @@ def repairs(
     odds += _OPPOSED * (critics >= np.maximum(backers, 1))
     alone = np.flatnonzero((source < 0) & (backers == 0) & (odds > _UNSURE))
     odds[alone[_has_own_facts(column, table, rows[alone], new[alone])]] = _UNSURE
-    if spelling:  # one cell that agrees is no proof: towns of one region often look alike
-        thin = np.flatnonzero((source < 0) & (backers < 2) & (odds > _UNSURE))
-        pairs = zip(column.at(old[thin]), column.at(new[thin]), strict=True)
-        odds[thin[[reading(*pair) in spelling.doubted for pair in pairs]]] = _UNSURE
     weight = np.exp(odds)
     probability = weight / (1 + np.bincount(rows, weight)[rows])
     order = np.lexsort((-probability, rows))
     best = order[np.unique(rows[order], return_index=True)[1]]
     best = best[probability[best] >= np.where(old[best] == BLANK, 0.5, DOUBTFUL)]
+    if spelling:  # doubted only once chosen, or Austalia would go from Australia to Austria
+        # One cell that agrees is no proof: towns of one region often look alike.
+        thin = best[(source[best] < 0) & (backers[best] < 2) & (odds[best] > _UNSURE)]
+        pairs = zip(column.at(old[thin]), column.at(new[thin]), strict=True)
+        thin = thin[[reading(*pair) in spelling.doubted for pair in pairs]]
+        probability[thin] = np.minimum(probability[thin], 1 / (1 + np.exp(-_UNSURE)))
 
     found = []
     sort = np.where(old == BLANK, 0, np.where(near, 1, 2))

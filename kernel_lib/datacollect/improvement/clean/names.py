@@ -18,6 +18,9 @@ _GARBLED, _ODD = -2.5, -0.75  # log10 of the likelihood of a spelling over that 
 _SWAPPED, _DOUBLED, _REPLACED = -2.5, -1.0, 0.75  # real names mostly differ in the last way
 _SLOPPY: dict[Reading, int] = {"odd": 10, "name": 100, "word": 100}  # garbled values
 _PLAIN = 0.4  # with fewer everyday words a column holds names, and Reading is one beside Redding
+_CALENDAR = re.compile(  # everyday words, though the word list seldom has them
+    "(mon|tues|wednes|thurs|fri|satur|sun)day|(jan|febr)uary|(septem|octo|novem|decem)ber"
+)
 _SMOOTHING = 20
 _LETTERS = 27  # 0 stands for the ends of a word
 
@@ -69,6 +72,8 @@ def _words(text: str) -> list[str]:
 
 
 def _is_everyday(word: str) -> bool:
+    if _CALENDAR.fullmatch(word):
+        return True
     stem = re.sub("(s|ed|ing|ly)$", "", word)
     return english()[word] >= _EVERYDAY or (is_word(word) and english()[stem] >= _EVERYDAY)
 
