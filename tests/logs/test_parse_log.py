@@ -299,3 +299,31 @@ def test_a_lake_indexes_logs_and_pages(here):
     for table in hits["table"]:
         assert eval(lake.code(table)).equals(lake.load(table))
         assert read_origin(*lake.origin(table)).equals(lake.load(table))
+
+
+@pytest.mark.parametrize("rest", [",ana,{}", ";INFO;sent {}", ":INFO:root:sent {}", "[INFO] at {}"])
+def test_a_time_is_whole_though_no_space_follows_it(rest):
+    df = dc.parse_log([f"2024-05-01 12:00:0{at}{rest.format(at)}" for at in range(9)])
+    assert df["time"][8] == pd.Timestamp("2024-05-01 12:00:08")
+    assert df.iloc[:, -1].tolist() == list(range(9))
+
+
+def test_a_decimal_after_a_time_and_a_comma_is_no_fraction_of_its_second():
+    df = dc.parse_log([f"2024-05-01 12:00:0{at},{10**at}.5,7" for at in range(6)])
+    assert df["time"][5] == pd.Timestamp("2024-05-01 12:00:05")
+    assert df["value"].tolist() == [10**at + 0.5 for at in range(6)]
+
+
+def test_a_hardware_address_is_one_value_and_holds_no_time():
+    macs = ["00:15:5d:01:ca:05", "23:40:15:75:2c:b5", "26:ff:5e:9e:f2:f9", "ab:cd:ef:ab:cd:ef"]
+    macs += ["12:30:00:11:22:33:00:15:5D:01:CA:05:08:00"]
+    df = dc.parse_log([f"2024-05-01 12:00:00 INFO lease for {mac}" for mac in macs])
+    assert df["for"].tolist() == macs
+
+
+@pytest.mark.parametrize("users", [5, 300])
+def test_chinese_punctuation_parts_values(users):
+    names = ["".join("abcdefghij"[int(d)] for d in f"{at:04}") for at in range(users)]
+    df = dc.parse_log([f"INFO 用户\uff1a{name}\uff0ccost={at}" for at, name in enumerate(names)])
+    assert df["用户"].tolist() == names
+    assert df["cost"].tolist() == list(range(users))

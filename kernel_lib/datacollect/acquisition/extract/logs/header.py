@@ -17,7 +17,7 @@ LEVEL = (
     r"|alert|emerg|fatal|panic)|[VDIWEF](?= ))\b"
 )
 _ITEM = re.compile(
-    rf"[ \t|]*+(?:(?P<time>{TIME})[,:]?(?![^\s|])|\[(?P<time_>{TIME})\]:?"
+    rf"[ \t|]*+(?:(?P<time>{TIME})(?:[,;:]|(?![^\s|\[]))|\[(?P<time_>{TIME})\]:?"
     rf"|(?P<level>{LEVEL})(?::|(?![^\s|]))|\[ *(?P<level_>{LEVEL}) *\]:?"
     r"|\[ *(?P<tag>(?:[^\[\]\n]|\[[^\[\]\n]*+\])*+)\]:?"
     r'|(?P<source>[^\s|:="{]++):|(?P<plain>[^\s|:="{]++|:)(?![^\s|]))',

@@ -13,7 +13,13 @@ from datacollect.acquisition.extract.logs.reading import Reading, read
 from datacollect.acquisition.extract.logs.records import Batch, Structure
 from datacollect.acquisition.extract.logs.shapes import NUMBER, VALUE, ZONE
 from datacollect.acquisition.extract.logs.templates import Templates, Words, words_of
-from datacollect.acquisition.extract.logs.tokens import Token, is_time, is_word, readable
+from datacollect.acquisition.extract.logs.tokens import (
+    WIDE_COLON,
+    Token,
+    is_time,
+    is_word,
+    readable,
+)
 
 LINE, TEMPLATE, DETAIL = "line", "template", "detail"
 _MOST_NAMES = 100  # rarer fields share the columns called value
@@ -140,7 +146,7 @@ def _is_assigned(pattern: Words, place: int) -> bool:
 def _name(pattern: Words, place: int, time: bool) -> str:
     """A field is named by its key, or else by the word before it."""
     before = list(_preceding(pattern, place))
-    keyed = "=" in before or ":" in before
+    keyed = "=" in before or ":" in before or WIDE_COLON in before
     if not (before and is_word(before[-1])) or (time and not keyed):
         return "time" if time else "value"
     return re.sub(r"\W+", "_", readable(before[-1]).lower()).strip("_")[-40:] or "value"
@@ -149,5 +155,5 @@ def _name(pattern: Words, place: int, time: bool) -> str:
 def _preceding(pattern: Words, place: int) -> Iterator[str]:
     for word in reversed(pattern[max(place - 4, 0) : place]):
         yield word
-        if word not in ("=", ":", '"', "'", "(", "[", "#"):
+        if word not in ("=", ":", WIDE_COLON, '"', "'", "(", "[", "#"):
             return

@@ -18,6 +18,8 @@ Bytes = np.ndarray  # a number or a truth value for each byte
 _MANY_SHAPES = 50  # and one for twenty lines; with fewer, it costs less to study each
 _LONG_LINE = 2**20  # the search for names takes some fifty bytes for each of its own
 _MARGIN = 8  # so that looking ahead and behind needs no check
+_COLONS = np.arange(2, 17, 3)  # in an address such as 00:15:5d:01:ca:05, which holds no time
+_PAIRS = np.setdiff1d(np.arange(17), _COLONS)
 
 
 class Shaped(NamedTuple):
@@ -83,6 +85,7 @@ def _without_names(piece: Shaped, leading: bool) -> Shaped:
     shapes = Packed(piece.coded.dictionary)
     chars, lines = _padded(shapes.bytes.tobytes()), np.append(0, shapes.ends) + _MARGIN
     wide = chars - 0xE3 < 11  # starts a Chinese or Japanese character, which is no part of a name
+    wide[:-1] |= (chars[:-1] == 0xEF) & (chars[1:] == 0xBC)  # nor is their punctuation
     word = _classes(chars)[-1] | (chars > 127) & ~(wide | np.roll(wide, 1) | np.roll(wide, 2))
     owners, starts, stops = names_in(chars, word, lines)
     if not leading:
@@ -120,8 +123,21 @@ def _classes(chars: Bytes) -> tuple[Bytes, Bytes, Bytes, Bytes]:
     word[:-1] |= (chars[:-1] == ord(".")) & word[1:]
     word[1:-2] |= colon[1:-2] & ((digit[:-3] & digit[2:-1]) | (slash[2:-1] & slash[3:]))
     commas = np.flatnonzero(chars == ord(","))  # as in 12:30:00,5
-    word[commas] = colon[commas - 6] & colon[commas - 3] & digit[commas - 1] & digit[commas + 1]
+    commas = commas[colon[commas - 6] & colon[commas - 3] & digit[commas - 1] & digit[commas + 1]]
+    word[commas] = ~_has_point(chars, digit, commas + 1)  # but not in 12:30:00,21.5
+    runs = np.flatnonzero(colon[2:-14] & colon[8:-8] & colon[14:-2])[:, None]
+    pairs = word[runs + _PAIRS].all(axis=1) & colon[runs + _COLONS].all(axis=1)
+    joints = runs[pairs] + _COLONS
+    word[joints], colon[joints] = True, False
     return digit, colon, slash, word
+
+
+def _has_point(chars: Bytes, digit: Bytes, starts: np.ndarray) -> np.ndarray:
+    """Whether a decimal point follows the first digits of each of these numbers."""
+    ends = starts.copy()
+    for _ in range(_MARGIN):
+        ends += digit.take(ends)
+    return (chars.take(ends) == ord(".")) & digit.take(ends + 1)
 
 
 def _marks(

@@ -26,17 +26,21 @@ TIME = (
     rf"|(?:{_DAY},? )?(?:{_MONTH} +{_N},?(?: {_N})?|{_N} {_MONTH} {_N}) {_HOUR}"
     rf"|(?:{DATE},? +)?{_HOUR}|{DATE})"
 )
-_LETTER = rf"(?:[\w\-+/\\@$%~{MARKS}]+|[\xc2-\xe2\xee-\xf4][\x80-\xbf]+|\.(?=[\w{MARKS}]))"
+WIDE_COLON = "\xef\xbc\x9a"
+_WIDE_SIGN = r"\xef\xbc[\x81-\x8f\x9a-\x9f]"  # Chinese and Japanese commas, colons and brackets
+_NON_ASCII = rf"(?!{_WIDE_SIGN})[\xc2-\xe2\xee-\xf4][\x80-\xbf]+"
+_LETTER = rf"(?:[\w\-+/\\@$%~{MARKS}]+|{_NON_ASCII}|\.(?=[\w{MARKS}]))"
 _TOKEN = re.compile(
     rf"(?P<value>{TIME}|(?:[\da-f{MARKS}]{{0,4}}:){{2,7}}[\da-f{MARKS}]{{1,4}}(?!\w)"  # or IPv6
     r"|(?<= \()(?=\)))"  # brackets that an absent value has left empty
     r'|(?P<quoted>"(?:[^"\\\n]|\\.)*+")'
-    rf"|{_LETTER}++|(?:[\xe3-\xed][\x80-\xbf]{{2}})+|\S",  # Chinese and Japanese have no spaces
+    rf"|{_LETTER}++|{_WIDE_SIGN}"
+    r"|(?:[\xe3-\xed][\x80-\xbf]{2})+|\S",  # Chinese and Japanese have no spaces
     re.ASCII,
 )
 has_mark = re.compile(f"[{MARKS}]").search
 is_time = re.compile(TIME).fullmatch
-is_word = re.compile(r"[^\W\d]|[\x80-\xff]", re.ASCII).search
+is_word = re.compile(rf"[^\W\d]|(?!{_WIDE_SIGN})[\xc0-\xff]", re.ASCII).search
 
 
 def tokens_of(shape: str, start: int, stop: int) -> list[Token]:
