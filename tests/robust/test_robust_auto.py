@@ -88,6 +88,14 @@ def test_many_landmarks_are_taken_only_for_a_winding_border():
     assert [len(lift.landmarks) for lift in lifts] == [64, 300]
 
 
+def test_repeated_rows_do_not_hide_a_winding_border():
+    rng = np.random.default_rng(1)
+    x = rng.integers(2, size=(4000, 6))
+    truth = x.sum(axis=1) % 2
+    y = truth ^ (rng.random(4000) < 0.1)
+    assert dc.RobustClassifier().fit(x, y).score(x, truth) > 0.99
+
+
 @pytest.mark.parametrize("axes", [None, np.eye(6, 4, dtype="f4")])
 def test_scores_are_those_of_lifted_rows(axes):
     rng = np.random.default_rng(0)

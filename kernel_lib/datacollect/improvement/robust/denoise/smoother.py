@@ -110,7 +110,9 @@ def smoother_for(
     many = np.clip(len(x) // _ROWS_PER_LANDMARK, _FEWEST_LANDMARKS, limit)
     few = _FIRST_LANDMARKS * (targets.shape[1] - 1)
     if 2 * few < many and len(x) > _CHEAP_ROWS:
-        lift = Lift(x[order[:few]], axes)
+        # A repeated landmark adds nothing, so the fit would seem to have no use for more.
+        distinct = {row.tobytes(): row for row in x[order[:many]]}
+        lift = Lift(np.array([*distinct.values()][:few]), axes)
         smoother = Smoother(lift(x), weights)
         if smoother(targets).in_use < _IN_USE:
             return lift, smoother
