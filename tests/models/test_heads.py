@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from datacollect.models.heads import Mixed
+from datacollect.models.many import set_aside
 from datacollect.models.prediction import objects
 from datacollect.models.quick import QuickModel
 from datacollect.models.recipe import Inputs, Recipe
@@ -53,3 +54,18 @@ def test_trees_are_tried_on_a_table_of_categories_alone():
     y = (frame[0] == frame[1]).to_numpy()
     recipe = Recipe(Inputs(dict.fromkeys(frame, "category"), {}), "class", (False, True))
     assert QuickModel(recipe).fit(frame[:1100], y[:1100]).score(frame[1100:], y[1100:]) > 0.95
+
+
+@pytest.mark.parametrize(("kind", "values"), [("category", 80), ("number", 12)])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_lone_column_of_few_values_is_learned_past_500_labels(kind, values, seed):
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame({"shop": rng.integers(values, size=1000)})
+    y = rng.normal(size=values)[frame["shop"]] + 0.1 * rng.normal(size=1000)
+    model = QuickModel(Recipe(Inputs({"shop": kind}, {}), "number")).fit(frame[:520], y[:520])
+    assert model.score(frame[520:], y[520:]) > 0.9
+
+
+def test_copies_are_set_aside_together():
+    aside = set_aside(np.random.default_rng(0).normal(size=(60, 5)).repeat(10, axis=0))
+    assert sorted(aside.reshape(60, 10).sum(axis=1)) == [0] * 45 + [10] * 15

@@ -14,6 +14,7 @@ from datacollect.models.few.views import words_of
 from datacollect.models.linear import Linear, fit_logistic, fit_ridge
 from datacollect.models.prediction import Prediction, indicators
 from datacollect.models.recipe import Examples, Recipe
+from datacollect.models.splits import are_copies
 
 MOST_TREE_CLASSES = 20  # boosting grows a tree per class and round
 _MOST_VALIDATED = 8000
@@ -32,9 +33,17 @@ def word_counter(features: Features) -> TfidfVectorizer:
 
 
 def set_aside(x: np.ndarray) -> np.ndarray:
-    """Flags a quarter of the distinct rows, with their copies."""
+    """Flags a quarter of the distinct rows, with their copies.
+
+    Where equal rows are separate cases, it flags a quarter of each kind: no learner could tell
+    the answer for a category that it never saw.
+    """
     marks = (x * np.random.default_rng(0).random(x.shape[1])).sum(axis=1)
-    return pd.factorize(marks)[0] % 4 == 3
+    turns, distinct = pd.factorize(marks)
+    a_column_each = len(distinct) <= min(x.shape[1] + 1, len(x) / 4)
+    if a_column_each or not are_copies(marks):
+        turns += pd.Series(turns).groupby(turns).cumcount().to_numpy()
+    return turns % 4 == 3
 
 
 class Blend:
