@@ -2,6 +2,7 @@
 
 import datacollect as dc
 import numpy as np
+import pandas as pd
 import pytest
 from datacollect.core.progress import Cancelled, listening
 from datacollect.core.registry import names
@@ -93,3 +94,10 @@ def test_long_work_can_be_cancelled():
     x, _, y = problem("class")
     with listening(stop), pytest.raises(Cancelled):
         dc.select(x, y, 5, "bagging")
+
+
+def test_the_labels_own_column_is_no_feature():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 3)), columns=list("abc"))
+    frame["y"] = frame["a"].gt(0).map({True: "high", False: "low"}).where(frame.index < 30)
+    alone = dc.select(frame.drop(columns="y"), frame["y"])
+    assert dc.select(frame, frame["y"]).positions.tolist() == alone.positions.tolist()

@@ -22,6 +22,8 @@ def read_pool(features: Any, labels: Any) -> tuple[Chunks, pd.Series]:
 def _cut_alike(features: Any, labels: Any) -> tuple[Chunks, Chunks]:
     if not is_spread(features):
         column = read_column(labels, features, "labels")
+        if isinstance(features, pd.DataFrame) and column.equals(features.get(column.name)):
+            features = features.drop(columns=[column.name])
         return Chunks(pd.DataFrame(), [features]), Chunks(pd.DataFrame(), [column])
     table = chunks_of(features, "features")
     if labels is None:
