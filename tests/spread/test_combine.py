@@ -68,6 +68,14 @@ def test_features_label_every_row_alike_and_gold_is_not_among_them(method):
     same(ours, theirs)
 
 
+def test_gold_may_name_a_column_of_a_folder(tmp_path):
+    votes, data = planted()
+    cut(data.astype({"y": "string"}), 2).to_parquet(tmp_path, write_index=False)
+    theirs = dc.combine_lfs(votes, data=data, gold=data["y"])
+    same(dc.combine_lfs(cut(votes), data=tmp_path, gold="y"), theirs)
+    same(dc.combine_lfs(votes, data=data, gold="y"), theirs)
+
+
 def test_features_refine_numbers_alike():
     rng, data = np.random.default_rng(0), planted()[1][["a", "b"]]
     votes = pd.DataFrame(data[["a"]].to_numpy() + rng.normal(size=(ROWS, 3)))

@@ -12,7 +12,7 @@ import pandas as pd
 
 from datacollect.core.chunked import Chunks, chunks_of, columns_of, stacked
 from datacollect.core.errors import InputError
-from datacollect.core.frames import is_blank, is_spread
+from datacollect.core.frames import as_frame, is_blank, is_spread, require_columns
 from datacollect.core.lots import hashed
 from datacollect.labeling.matrix import matrix_of
 from datacollect.labeling.weak import arguments
@@ -90,6 +90,7 @@ def sheets_of(
 ) -> tuple[Chunks, Sheet, Sample]:
     """All rows, those at hand to learn from, and the sample, which is among these."""
     target = getattr(gold, "name", None) if isinstance(gold, pd.Series) or is_spread(gold) else None
+    target = gold if isinstance(gold, str) else target
 
     def with_gold(sheet: Sheet, given: Any) -> Sheet:
         return replace(sheet, gold=arguments.read_gold(given, sheet.votes, abstain))
@@ -98,6 +99,10 @@ def sheets_of(
         return Sample(fitted_on(rows, seed), abstain, data is not None)
 
     if not is_spread(votes):
+        if isinstance(gold, str) and data is not None:
+            data = as_frame(data, "data")
+            require_columns(data, [gold])
+            gold = data[gold]
         sheet = _sheet(arguments.indexed_votes(votes, data, gold), 0)
         sheet = sheet if gold is None else with_gold(sheet, gold)
         if data is not None:
@@ -110,7 +115,7 @@ def sheets_of(
         )
     table = chunks_of(votes, "votes").mapped(_sheet)
     if gold is not None:
-        given = columns_of({"gold": gold})
+        given = columns_of({"gold": gold}, data)
         table = table.along(given, "gold", lambda sheet, rows: with_gold(sheet, rows["gold"]))
     sample = sample_of(len(table))
     needed = partial(_needed, sample)
