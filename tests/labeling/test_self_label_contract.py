@@ -89,3 +89,10 @@ def test_the_result_shows_sources_and_escapes_class_names():
     result = dc.self_label(x, labels, "self_training")
     assert "by self_training: 18 model, 2 given" in repr(result)
     assert "&lt;b&gt;" in result._repr_html_()
+
+
+def test_the_labels_own_column_is_no_feature():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 3)), columns=list("abc"))
+    frame["y"] = frame["a"].gt(0).map({True: "high", False: "low"}).where(frame.index < 30)
+    alone = dc.self_label(frame.drop(columns="y"), frame["y"], "self_training")
+    assert dc.self_label(frame, frame["y"], "self_training").proba.equals(alone.proba)

@@ -1,5 +1,6 @@
 """Check a caller's data and labels, and turn them into arrays."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
@@ -71,6 +72,17 @@ def read_column(values: Any, data: Any, name: str) -> pd.Series:
         return pd.Series(values, index=index)
     require_same_index(values, data, name)
     return values
+
+
+def own_column(values: pd.Series, data: Any) -> list[Hashable]:
+    """The name of the column of `data` that `values` are, in a list that is otherwise empty."""
+    inside = isinstance(data, pd.DataFrame) and values.equals(data.get(values.name))
+    return [values.name] * inside
+
+
+def without(labels: pd.Series, data: Any) -> Any:
+    """`data` less the labels' own column, from which a model would learn nothing but to copy."""
+    return data.drop(columns=own) if (own := own_column(labels, data)) else data
 
 
 def require_same_index(values: Any, data: Any, name: str) -> None:

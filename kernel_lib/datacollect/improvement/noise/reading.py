@@ -9,7 +9,7 @@ import pandas as pd
 
 from datacollect.core.canon import spell_all
 from datacollect.core.frames import is_name, require_columns
-from datacollect.labeling.inputs import Target, read_column, read_features
+from datacollect.labeling.inputs import Target, own_column, read_column, read_features
 from datacollect.models.features import Featurizer, default_encoders, learnable_kinds
 
 _FITTED_ON = 5000
@@ -29,13 +29,11 @@ class Reading:
 
 def take_column(given: Any, data: Any, name: str) -> tuple[pd.Series, list[Hashable]]:
     """Values given as a column's name or one per row, and the column of `data` that they are."""
-    framed = isinstance(data, pd.DataFrame)
-    if framed and is_name(given, data):
+    if isinstance(data, pd.DataFrame) and is_name(given, data):
         require_columns(data, [given])
         return data[given], [given]
     values = read_column(given, data, name)
-    inside = framed and values.name in data.columns and values.equals(data[values.name])
-    return values, [values.name] * inside
+    return values, own_column(values, data)
 
 
 def restating(data: Any, target: Target, aside: list[Hashable]) -> list[Hashable]:

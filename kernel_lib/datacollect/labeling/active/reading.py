@@ -8,7 +8,7 @@ import pandas as pd
 from datacollect.core.chunked import Chunks, chunks_of, columns_of, stacked
 from datacollect.core.errors import InputError
 from datacollect.core.frames import is_blank, is_spread, require_columns
-from datacollect.labeling.inputs import read_column
+from datacollect.labeling.inputs import read_column, without
 
 _MOST_LABELED = 1_000_000
 
@@ -22,9 +22,7 @@ def read_pool(features: Any, labels: Any) -> tuple[Chunks, pd.Series]:
 def _cut_alike(features: Any, labels: Any) -> tuple[Chunks, Chunks]:
     if not is_spread(features):
         column = read_column(labels, features, "labels")
-        if isinstance(features, pd.DataFrame) and column.equals(features.get(column.name)):
-            features = features.drop(columns=[column.name])
-        return Chunks(pd.DataFrame(), [features]), Chunks(pd.DataFrame(), [column])
+        return Chunks(pd.DataFrame(), [without(column, features)]), Chunks(pd.DataFrame(), [column])
     table = chunks_of(features, "features")
     if labels is None:
         return table, table.mapped(lambda chunk, _: pd.Series(np.nan, chunk.index))

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, diags_array
 from datacollect.core.errors import require_count
 from datacollect.core.registry import Method, name_of, resolve
 from datacollect.labeling.consensus import Consensus, consensus_of
-from datacollect.labeling.inputs import read_column, read_features, read_target
+from datacollect.labeling.inputs import read_column, read_features, read_target, without
 from datacollect.labeling.partly_labeled import PartlyLabeled
 from datacollect.labeling.semi.guesses import MANY_CLASSES, Guesses
 from datacollect.labeling.traits import require_kind, traits_of
@@ -33,7 +33,8 @@ def self_label(
     target = read_target(column, kind, traits_of("self_label", method).kinds)
     # This comes before the features, since embedding texts can take minutes.
     require_kind("self_label", method, "class" if target.n_classes else "number")
-    guesses = infer(PartlyLabeled(read_features(data), target.y, target.n_classes), method, seed)
+    features = read_features(without(column, data))
+    guesses = infer(PartlyLabeled(features, target.y, target.n_classes), method, seed)
     sources = pd.Series(np.where(np.isnan(target.y), "model", "given"), index=column.index)
     result = consensus_of(guesses.y, guesses.proba, target.classes, sources)
     named = result.labels.rename("label" if column.name is None else column.name)

@@ -39,7 +39,6 @@ class Plan(NamedTuple):
 
 class Layout:
     def __init__(self, structure: Structure, batches: Iterable[Batch]) -> None:
-        self._structure = structure
         counts = _studied(batches)
         readings = {shape: read(shape, structure) for shape in counts}
         messages = {s: r.message for s, r in readings.items() if r.message is not None}
