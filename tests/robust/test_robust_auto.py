@@ -82,7 +82,7 @@ def test_many_landmarks_are_taken_only_for_a_winding_border():
     x = np.random.default_rng(0).normal(size=(2000, 6)).astype("f4")
     plain = x[:, 0] + np.random.default_rng(1).normal(size=2000)
     lifts = (
-        smoother_for(x, np.eye(2)[1 * (score > 0)], np.ones(2000), False, 0)[0]
+        smoother_for(x, np.eye(2)[1 * (score > 0)], np.ones(2000), 0)[0]
         for score in (plain, np.sin(x[:, :3].sum(axis=1)))
     )
     assert [len(lift.landmarks) for lift in lifts] == [64, 300]

@@ -7,7 +7,7 @@ import numpy as np
 
 from datacollect.core.progress import chunks
 from datacollect.improvement.robust.denoise.channel import Channel, fit_channel, weigh
-from datacollect.improvement.robust.denoise.remainders import Remainder, suits_trees
+from datacollect.improvement.robust.denoise.remainders import Remainder
 from datacollect.improvement.robust.denoise.smoother import Lift, smoother_for
 from datacollect.improvement.robust.problem import Problem, Rows
 from datacollect.models.linear import Linear, softmax
@@ -38,9 +38,7 @@ class Round:
 
 def infer(problem: Problem, seed: int) -> Iterator[Round]:
     truth = np.eye(problem.n_classes, dtype=np.float32)[problem.y]
-    lift, smoother = smoother_for(
-        problem.rows.x, truth, problem.weights, suits_trees(problem), seed
-    )
+    lift, smoother = smoother_for(problem.rows.x, truth, problem.weights, seed)
     channel = Channel.start(problem.n_classes)
     for step in chunks(_ROUNDS, 1, "Inferring the true classes"):
         smoothed = smoother(truth, _BOLDNESS if step.start else 1)

@@ -18,7 +18,7 @@ from datacollect.models.linear import Linear, fit_logistic
 from datacollect.models.many import MOST_TREE_CLASSES, word_counter
 
 Remainder = Callable[[Rows, np.ndarray], np.ndarray]  # from rows and their logits to better ones
-_ROUNDS, _PATIENCE = 300, 5
+_ROUNDS, _PATIENCE = 300, 10
 _PENALTIES = (3, 1, 0.3, 0.1, 0.03)
 _SHARES = [np.array([1 - part, part]) * size for part in (0.25, 0.5, 0.75, 1) for size in (1, 1.25)]
 _NEVER_MASKED = 6  # classes
@@ -56,7 +56,7 @@ def fit_remainder(
         counts = counter.transform(features.wording).astype("f4")
         return _words(Part(counts, logits, evidence, problem.weights), aside, counter)
     whole = Part(features.dense, logits, evidence, problem.weights)
-    if suits_trees(problem):
+    if _suits_trees(problem):
         return _trees(whole, aside, seed)
     return None if noisy else _margins(whole, aside, problem.y)
 
@@ -68,7 +68,7 @@ def masks_classes(problem: Problem, logits: np.ndarray, seed: int) -> bool:
     aid, it must hold its own against a logistic regression.
     """
     x, y, right = problem.rows.features.dense, problem.y, logits.argmax(axis=1) == problem.y
-    if problem.n_classes <= _NEVER_MASKED or right.mean() > 0.5 or suits_trees(problem):
+    if problem.n_classes <= _NEVER_MASKED or right.mean() > 0.5 or _suits_trees(problem):
         return False
     aside = _aside(problem, seed)
     other = fit_logistic(x[~aside], y[~aside], problem.n_classes, problem.weights[~aside])
@@ -80,7 +80,7 @@ def _aside(problem: Problem, seed: int) -> np.ndarray:
     return np.random.default_rng(seed).permutation(len(problem.y)) % 4 == 0
 
 
-def suits_trees(problem: Problem) -> bool:
+def _suits_trees(problem: Problem) -> bool:
     return not problem.embedded and problem.n_classes <= MOST_TREE_CLASSES
 
 

@@ -12,7 +12,6 @@ from datacollect.models.neighbors import squared_distances
 _WIDEST = 512
 _FIRST_LANDMARKS = 64  # for each class but one
 _ROWS_PER_LANDMARK, _FEWEST_LANDMARKS, _MOST_LANDMARKS = 8, 300, 1000
-_MOST_BESIDE_TREES = 400
 _CHEAP_ROWS = 1500  # up to here, fewer landmarks save little and can cost half a point
 _LATEST = 16
 _IN_USE = 0.06  # a fit that keeps this share of what the latest landmarks add gains from more
@@ -97,17 +96,13 @@ class Smoother:
 
 
 def smoother_for(
-    x: np.ndarray, targets: np.ndarray, weights: np.ndarray, trees: bool, seed: int
+    x: np.ndarray, targets: np.ndarray, weights: np.ndarray, seed: int
 ) -> tuple[Lift, Smoother]:
-    """Landmarks are most of the cost, so many are taken only if the fit uses up a few.
-
-    With `trees` to follow, fewer are enough.
-    """
+    """Landmarks are most of the cost, so many are taken only if the fit uses up a few."""
     order, axes = np.random.default_rng(seed).permutation(len(x)), None
     if x.shape[1] > _WIDEST:
         axes = randomized_svd(x[order[:_ROWS_AT_ONCE]], _WIDEST, n_iter=1, random_state=0)[2].T
-    limit = _MOST_BESIDE_TREES if trees else _MOST_LANDMARKS
-    many = np.clip(len(x) // _ROWS_PER_LANDMARK, _FEWEST_LANDMARKS, limit)
+    many = np.clip(len(x) // _ROWS_PER_LANDMARK, _FEWEST_LANDMARKS, _MOST_LANDMARKS)
     few = _FIRST_LANDMARKS * (targets.shape[1] - 1)
     if 2 * few < many and len(x) > _CHEAP_ROWS:
         # A repeated landmark adds nothing, so the fit would seem to have no use for more.
