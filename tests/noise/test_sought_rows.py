@@ -1,12 +1,14 @@
 import datacollect as dc
 import numpy as np
 import pandas as pd
+import pytest
 
 
-def test_right_labels_on_rows_chosen_for_doubt_are_not_called_wrong(here):
-    rng = np.random.default_rng(2)
+@pytest.mark.parametrize(("seed", "overlap"), [(2, 0.8), (1, 1.2), (3, 2)])
+def test_right_labels_on_rows_chosen_for_doubt_are_not_called_wrong(here, seed, overlap):
+    rng = np.random.default_rng(seed)
     frame = pd.DataFrame(rng.normal(size=(3000, 6)))
-    truth = frame[0] + frame[1] + rng.normal(0, 0.8, len(frame)) > 0
+    truth = frame[0] + frame[1] + rng.normal(0, overlap, len(frame)) > 0
     task = dc.Task(frame, "y", classes=[False, True])
     for _ in range(4):
         task.label(truth[task.next(40, check=0.15)])

@@ -15,7 +15,8 @@ TITLE = "Review labels"
 _FEWEST_LABELS, _MOST_LABELS = 40, 1000
 _FEWEST_FLAGGED = 6
 _HARD, _PLAIN = 0.03, 0.23  # shares flagged: hard rows explain the first, and not the second
-_SOUGHT = 0.22  # more are flagged among rows chosen for doubt, which are near coin flips
+# More are flagged among rows chosen for doubt. Between two classes, those are near coin flips.
+_SOUGHT, _SOUGHT_OF_TWO = 0.22, 0.47
 _EVEN = 0.7  # of the error: noise strikes the surest rows at least this often, hardness does not
 _REAL = {"class": (-0.03, 0.25, 0.6), "number": (0.0, 0.6, 1.3)}  # of `moved`: least, usual, most
 _FIRST_COUNT_MOST = 0.7  # the queue is best first, so a share of it gains this power of the whole
@@ -83,7 +84,8 @@ def _measure(snapshot: Snapshot, checked: np.ndarray) -> Noise | None:
     found = judge(labeled_of(study, sample, study.y, checked))
     if (verdict := found.verdict) is None or verdict.weakness:
         return None
-    flagged, hard = verdict.flagged, _HARD + _SOUGHT * min(snapshot.sought, 1)
+    more = _SOUGHT_OF_TWO if len(study.recipe.classes) == 2 else _SOUGHT
+    flagged, hard = verdict.flagged, _HARD + more * min(snapshot.sought, 1)
     if flagged.sum() < max(_FEWEST_FLAGGED, hard * len(sample)):
         return None
     y = study.y.copy()
