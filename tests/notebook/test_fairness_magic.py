@@ -82,7 +82,7 @@ def test_the_saved_notebook_keeps_the_charts(dashboard, run, monkeypatch):
         ("", "no task yet"),
         ("df --target bad", "Give the groups with --by"),
         ("df --target bad --by gender", "Unknown column 'gender'"),
-        ("df --target bad --pred score --by sex", "pass threshold="),
+        ("df --target bad --pred score --by sex", "pass --threshold"),
     ],
 )
 def test_mistakes_are_one_line(dashboard, run, line, message):

@@ -74,7 +74,7 @@ def test_a_search_can_be_stopped_and_keeps_the_last_hits(here, monkeypatch):
 
     monkeypatch.setattr(lake, "search", endless)
     Thread(target=lambda: started.wait() and search.op_stop()).start()
-    with pytest.raises(dc.InputError, match="stopped"):
+    with pytest.raises(dc.InputError, match="Stopped searching"):
         search.op_search("words", "x")
     assert search.op_state()["headline"] == "1 table in the lake"
 

@@ -40,6 +40,7 @@ def combine_lfs(
     gets a label; without it, a row with no vote stays blank. `balance` states each class's share,
     and `metric` ("accuracy" or "f1") what the labels of two classes should suit.
 
+    >>> import pandas as pd
     >>> result = combine_lfs(pd.DataFrame({"promo": ["spam", None, "ham"]}))
     >>> result.labels.fillna("?").tolist()
     ['spam', '?', 'ham']
