@@ -10,8 +10,9 @@ from nbclient import NotebookClient
 LABEL = """
 for _ in range(8):
     task.label(movies["sentiment"][task.next(20, check=0.3)])
-score = task.evaluate()
-assert score.n == 48 and score.value > 0.6, score
+assert task.evaluate().n == 48  # too few to judge the model by
+right = (task.predict() == movies["sentiment"])[task.labels["label"].isna()]
+assert right.mean() > 0.65, right.mean()
 assert "label" in task.advise().steps["action"].tolist()
 """
 
